@@ -1,13 +1,27 @@
 """The public names of a package, which its ``__init__.pyi`` lists and which load on first use."""
 
+import gc
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FunctionType
 
 import lazy_loader
 
 # `from statclust import *` leaves out the subpackages, and must not hide Python's own `str`.
 _NOT_STARRED = ("spss", "testing", "str")
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Pause the garbage collector, whose passes over new modules are a fifth of their loading."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def attach(
@@ -20,11 +34,12 @@ def attach(
     load, listing, names = lazy_loader.attach_stub(package, file)
 
     def export(name: str) -> object:
-        value = load(name)
-        if isinstance(value, FunctionType):
-            from statclust._entry import exported
+        with without_collecting():
+            value = load(name)
+            if isinstance(value, FunctionType):
+                from statclust._entry import exported
 
-            value = exported(value, package)
+                value = exported(value, package)
         setattr(sys.modules[package], name, value)
         return value
 

@@ -1,11 +1,12 @@
-"""Running loops: as plain Python while that is cheaper than starting Numba, then compiled.
+"""Running loops: as plain Python while that is cheaper than machine code, then compiled.
 
-Loading Numba takes about half a second and compiling takes seconds, where a textbook example
-needs milliseconds in the interpreter. Both ways run the same source with IEEE arithmetic (never
-``fastmath``, so nothing is fused or reordered), and give the same bits.
+Starting Numba takes a tenth of a second, loading a kernel from its cache some milliseconds, and
+compiling one up to seconds, where a textbook example needs milliseconds in the interpreter. Both
+ways run the same source with IEEE arithmetic (never ``fastmath``, so nothing is fused or
+reordered), and give the same bits.
 """
 
-import pickle
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -16,22 +17,25 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import numpy as np
 
 from statclust._errors import warn
+from statclust._exports import without_collecting
 from statclust.reporting import Term
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# What one kernel may spend in the interpreter, over the whole process, before it is compiled.
-INTERPRETER_SECONDS = 0.3
+# What all kernels together may spend in the interpreter before Numba is started.
+INTERPRETER_SECONDS = 0.08
+# A kernel that is not in the cache is compiled when it alone has spent this multiple of that.
+_PATIENCE = 2
 
-_unregistered_helpers: list[Callable[..., Any]] = []
+_helpers: set[Callable[..., Any]] = set()
 _compiler_lock = threading.Lock()
 
 
 def helper(function: Function) -> Function:
     """Mark a plain function that kernels call. It may not allocate or return arrays."""
-    _unregistered_helpers.append(function)
+    _helpers.add(function)
     return function
 
 
@@ -42,47 +46,63 @@ def prefetch(array: Any, position: int) -> None:
 class Kernel(Generic[Arguments, Value]):
     """A loop over arrays. It holds no lock on the interpreter once compiled."""
 
+    _seconds_of_all = 0.0
+
     def __init__(self, source: Callable[Arguments, Value], small: int) -> None:
         self._source = source
         self._small = small
         self._seconds_interpreted = 0.0
+        self._was_sought = False
         self._compiled: Any = None
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        if self._should_interpret(args) or not _can_compile():
-            started = time.perf_counter()
-            with np.errstate(all="ignore"):
-                value = self._source(*args, **kwargs)
-            self._seconds_interpreted += time.perf_counter() - started
-            return value
         if self._compiled is None:
             with _compiler_lock:
-                self._compiled = self._compiled or _compile(self._source)
-        try:
-            return self._compiled(*args, **kwargs)
-        except (EOFError, pickle.UnpicklingError, ImportError, AttributeError):
-            # A crash cut a file of Numba's cache short, or an earlier version wrote it and named a
-            # class that has moved. This starts the kernel's cache afresh.
-            with _compiler_lock:
-                self._compiled = _compile(self._source)
-                self._compiled.recompile()
-        except OSError:
-            # The disk has no room for the cache.
-            with _compiler_lock:
-                self._compiled = _compile(self._source, on_disk=False)
+                self._compiled = self._compiled or self._machine_code(args)
+            if self._compiled is None:
+                return self._interpret(*args, **kwargs)
         return self._compiled(*args, **kwargs)
 
-    def _should_interpret(self, args: tuple[Any, ...]) -> bool:
-        return (
-            self._compiled is None
-            and self._seconds_interpreted < INTERPRETER_SECONDS
-            and _largest_array(args) <= self._small
-        )
+    def _machine_code(self, args: tuple[Any, ...]) -> Any:
+        """The compiled kernel, or None while it is cheaper to do without."""
+        if (
+            self._seconds_interpreted >= _PATIENCE * INTERPRETER_SECONDS
+            or _largest_array(args) > self._small
+        ):
+            return _compile(self._source) if _can_compile() else None
+        if self._was_sought or not _is_worth_starting():
+            return None
+        self._was_sought = True
+        compiled = _compile(self._source)
+        from statclust._core.compiling import load
+
+        return compiled if load(compiled, args) else None
+
+    def _interpret(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        # The thread's own time does not grow with the load on the machine.
+        started = time.thread_time()
+        with np.errstate(all="ignore"):
+            value = self._source(*args, **kwargs)
+        seconds = time.thread_time() - started
+        self._seconds_interpreted += seconds
+        Kernel._seconds_of_all += seconds
+        return value
+
+
+def _is_worth_starting() -> bool:
+    return (
+        "numba" in sys.modules or Kernel._seconds_of_all >= INTERPRETER_SECONDS
+    ) and _has_numba()
+
+
+@cache
+def _has_numba() -> bool:
+    return find_spec("numba") is not None
 
 
 @cache
 def _can_compile() -> bool:
-    if find_spec("numba") is None:
+    if not _has_numba():
         warn(
             Term(
                 "Numba is not installed, so large analyses give the same results hundreds of "
@@ -104,19 +124,8 @@ def kernel(small: int) -> Callable[[Callable[Arguments, Value]], Kernel[Argument
     return lambda source: Kernel(source, small)
 
 
-def _compile(source: Callable[..., Any], on_disk: bool = True) -> Any:
-    import numba
-    from numba.extending import register_jitable
+def _compile(source: Callable[..., Any]) -> Any:
+    with without_collecting():
+        from statclust._core.compiling import dispatcher
 
-    from statclust._core.prefetching import compile_as_prefetch
-
-    compile_as_prefetch(prefetch)
-    # Without _nrt=False, each call would count references to every array that it is handed.
-    register = register_jitable(error_model="numpy", forceinline=True, _nrt=False)
-    while _unregistered_helpers:
-        register(_unregistered_helpers.pop())
-    try:
-        return numba.njit(source, cache=on_disk, nogil=True, error_model="numpy")
-    except RuntimeError:
-        # Neither the package's folder nor the user's cache folder can be written.
-        return numba.njit(source, nogil=True, error_model="numpy")
+    return dispatcher(source, _helpers, prefetch)

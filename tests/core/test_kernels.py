@@ -1,6 +1,7 @@
 import io
 import os
 import pickle
+import runpy
 import subprocess
 import sys
 import time
@@ -119,3 +120,44 @@ def test_without_numba_the_answer_is_the_same_and_one_warning_says_why_it_is_slo
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert ran.stdout.strip() == str(eval(tree))
     assert ran.stderr.count("Numba is not installed") == 1
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(pytest.importorskip("numba").config, "CACHE_DIR", str(tmp_path))
+
+
+def last(x):
+    return x[-1]
+
+
+def test_small_input_takes_a_cached_kernel_but_compiles_none(empty_cache):
+    uncached = kernels.Kernel(last, small=10)
+    assert uncached(np.ones(1)) == 1
+    assert uncached._compiled is None
+    uncached(np.ones(11))
+    cached = kernels.Kernel(last, small=10)
+    assert cached(np.ones(1)) == 1
+    assert cached._compiled is not None
+
+
+def test_a_terminal_is_told_of_compiling_but_not_of_loading(empty_cache, monkeypatch):
+    from statclust._core.compiling import _announce
+
+    for is_told in (True, False):
+        _announce.cache_clear()
+        monkeypatch.setattr(sys, "stderr", Terminal())
+        kernels.Kernel(last, small=0)(np.ones(1))
+        assert ("Compiling" in sys.stderr.getvalue()) == is_told
+
+
+def test_a_change_to_a_helper_in_another_file_is_compiled(empty_cache, tmp_path):
+    file = tmp_path / "helpers.py"
+
+    def helped(x):
+        return from_another_file(x)  # noqa: F821
+
+    for position in (0, 1):
+        file.write_text(f"def pick(x): return x[{position}]")
+        globals()["from_another_file"] = kernels.helper(runpy.run_path(str(file))["pick"])
+        assert kernels.Kernel(helped, small=0)(np.arange(2.0)) == position
