@@ -1,5 +1,6 @@
 """Data, timing and calling R, for every benchmark."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -13,6 +14,14 @@ import numpy as np
 
 HERE = Path(__file__).parent
 RSCRIPT = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
+PINNED = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+
+
+def require_fair_peers():
+    if RSCRIPT is None:
+        sys.exit("The answers are checked against R. Put Rscript on the PATH, or set RSCRIPT.")
+    if any(name in os.environ for name in PINNED):
+        sys.exit(f"Unset {' and '.join(PINNED)}, which would slow the peers' linear algebra.")
 
 
 def blobs(n):
@@ -32,6 +41,21 @@ def seconds(call):
 
 def best_of(rounds, call):
     return min(seconds(call) for _ in range(rounds))
+
+
+def seconds_per_call(call, batch_seconds=0.02):
+    """The mean of a loop, in the best of three loops. A long call is made only once."""
+
+    def batch(times):
+        started = time.perf_counter()
+        for _ in range(times):
+            call()
+        return (time.perf_counter() - started) / times
+
+    once = batch(1)
+    if once > 0.5:
+        return once
+    return min(batch(min(math.ceil(batch_seconds / once), 2000)) for _ in range(3))
 
 
 def peak_bytes(call):
@@ -70,6 +94,23 @@ def report(job, ours, peer, peer_name, target=None, rounds=3, in_process=True):
     cells = (job, f"{best:.3g}", peak, peer_name, f"{peers_best:.3g}", ratio, target or "")
     print("|", " | ".join(map(str, cells)), "|", flush=True)
     return best
+
+
+def report_range(job, cases, peer_name, target=None, rounds=3):
+    """As `report`, for several (ours, peer) calls. Each round is a run, with a ratio of its own."""
+    turns = np.array(
+        [(seconds(ours), seconds(peer)) for ours, peer in cases for _ in range(rounds)]
+    )
+    ratios = turns[:, 1] / turns[:, 0]
+    ratio = _span(ratios)
+    if target and ratios.min() < target:
+        ratio = f"**{ratio}**"
+    cells = (job, _span(turns[:, 0]), "", peer_name, _span(turns[:, 1]), ratio, target or "")
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def _span(values):
+    return f"{values.min():.3g} to {values.max():.3g}"
 
 
 def ask_r(job, x, *arguments, script="peer.R"):

@@ -6,31 +6,21 @@ A job is a function named bench_JOB in a file beside this one. They need the `be
 the reference R ($RSCRIPT, or Rscript). A ratio in bold misses its target.
 """
 
-import os
 import sys
 import warnings
 from importlib import import_module
 
-from harness import RSCRIPT
+from harness import HERE, require_fair_peers
 
 import statclust as sc
 
-PARTS = (
-    "trees centres voting medoids mixtures density judging multivariate classical large scaling "
-    "reading recording syntax"
-)
-PINNED = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-
 if __name__ == "__main__":
-    if RSCRIPT is None:
-        sys.exit("The answers are checked against R. Put Rscript on the PATH, or set RSCRIPT.")
-    if any(name in os.environ for name in PINNED):
-        sys.exit(f"Unset {' and '.join(PINNED)}, which would slow the peers' linear algebra.")
+    require_fair_peers()
     warnings.simplefilter("ignore", sc.StatclustWarning)
     jobs = {
         name.removeprefix("bench_"): job
-        for part in PARTS.split()
-        for name, job in vars(import_module(part)).items()
+        for file in sorted(HERE.glob("*.py"))
+        for name, job in vars(import_module(file.stem)).items()
         if name.startswith("bench_")
     }
     if unknown := set(sys.argv[1:]) - set(jobs):
