@@ -1,7 +1,6 @@
 """Checking single arguments: options as R matches them, ranges, and numbers of clusters."""
 
 import math
-import operator
 from collections.abc import Sequence
 from numbers import Real
 
@@ -12,6 +11,8 @@ from statclust._entry.keywords import suggestion
 from statclust._errors import StatclustError
 
 _CASES = "the number of cases"
+# The abstract class is slow to ask, so the usual ones come first.
+_REAL = (int, float, Real)
 
 
 def match_option(argument: str, value: object, choices: Sequence[str]) -> str:
@@ -44,18 +45,17 @@ def finite_number(
     below: float | None = None,
 ) -> float:
     """One number, within whichever bounds are given."""
-    if not isinstance(value, Real) or isinstance(value, bool) or not math.isfinite(value):
+    if not isinstance(value, _REAL) or isinstance(value, bool) or not math.isfinite(value):
         raise StatclustError(f"{argument} must be one finite number, not {_shown(value)}.")
     number = float(value)
-    possible = (
-        ("at least", operator.ge, at_least),
-        ("above", operator.gt, above),
-        ("at most", operator.le, at_most),
-        ("below", operator.lt, below),
-    )
-    bounds = [(words, holds, bound) for words, holds, bound in possible if bound is not None]
-    if not all(holds(number, bound) for _, holds, bound in bounds):
-        rule = " and ".join(f"{words} {bound:.15g}" for words, _, bound in bounds)
+    if not (
+        (at_least is None or number >= at_least)
+        and (above is None or number > above)
+        and (at_most is None or number <= at_most)
+        and (below is None or number < below)
+    ):
+        bounds = {"at least": at_least, "above": above, "at most": at_most, "below": below}
+        rule = " and ".join(f"{words} {x:.15g}" for words, x in bounds.items() if x is not None)
         raise StatclustError(f"{argument} must be {rule}, not {number:.15g}.")
     return number
 
@@ -71,7 +71,7 @@ def whole_number(
 
 def flag(argument: str, value: object) -> bool:
     """A yes-or-no argument. Text is refused because ``"FALSE"`` would count as true."""
-    if not isinstance(value, int | np.bool_ | np.integer):
+    if not isinstance(value, (int, np.bool_, np.integer)):
         raise StatclustError(f"{argument} must be True or False, not {_shown(value)}.")
     return bool(value)
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._core.later import later
 from statclust._entry.keywords import in_r
 from statclust._rformat import escape, label_text
 
@@ -25,7 +26,25 @@ _WITH_FORMULA = {
 _SPACING = re.compile(
     r"""(`[^`]*`|"[^"]*"|'[^']*'|\b[\d.]+e[-+]\d)|(?<=[\w.)\]`"'])\s*([-~+*&|]|[<>=!]=?)\s*|,\s*"""
 )
+_HELD_AS_DATA = (pd.DataFrame, pd.Series)
 _signature = cache(inspect.signature)
+
+
+def recorded_call(function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:
+    """For a result, which writes it out when it is read."""
+    options = {name: _without_data(x) for name, x in kwargs.items()}
+    return later(given_call, function, list(map(_without_data, args)), options)
+
+
+def _without_data(value: Any) -> Any:
+    """No more than the call shows, so that it neither holds the data nor changes with them."""
+    if isinstance(value, _HELD_AS_DATA):
+        return ...
+    if isinstance(value, list | tuple | np.ndarray):
+        is_short = getattr(value, "ndim", 1) == 1 and len(value) <= _MOST_WRITTEN_OUT
+        return list(value) if is_short and all(map(pd.api.types.is_scalar, value)) else ...
+    is_shown = pd.api.types.is_scalar(value) or isinstance(value, range) or callable(value)
+    return value if is_shown else ...
 
 
 def given_call(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:
@@ -94,9 +113,6 @@ def _deparsed(name: str, value: Any) -> str:
         return f"{value[0]}:{value[-1]}"
     if inspect.isroutine(value) and getattr(value, "__name__", "").isidentifier():
         return in_r(value.__name__, ())[0]
-    is_vector = isinstance(value, list | tuple) or (
-        isinstance(value, np.ndarray) and value.ndim == 1
-    )
-    if is_vector and len(value) <= _MOST_WRITTEN_OUT and all(map(pd.api.types.is_scalar, value)):
+    if isinstance(value, list):
         return f"c({', '.join(_deparsed(name, x) for x in value)})"
     return name

@@ -1,8 +1,9 @@
 """Reading users' tables as numbers, and naming their rows and columns in messages."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ AnyTable = TypeVar("AnyTable", bound=Any)
 
 # Sums of squares of anything between these stay well inside the range of a double.
 SMALLEST_SQUARABLE, LARGEST_SQUARABLE = 1e-150, 1e150
-_ROWS_AT_ONCE = 8192
+_FIRST_ROWS, _ROWS_AT_ONCE = 32, 8192
 
 _NUMERIC_CONTENT = {
     "boolean",
@@ -56,18 +57,26 @@ class NumericTable:
         return NumericTable(self.values[keep], self.index[keep], self.columns)
 
     def complete_rows(self) -> Mask:
+        if not has_missing(self.values):
+            return np.ones(len(self.values), dtype=bool)
         return np.asarray(~np.isnan(self.values).any(axis=1))
 
     def constant_columns(self) -> Mask:
         """Columns with one value only, missing cells aside."""
-        return np.fmin.reduce(self.values) == np.fmax.reduce(self.values)
+        # Two different values clear a column, and the first rows nearly always have them.
+        constant = ~(column_ranges(self.values[:_FIRST_ROWS]) > 0)
+        if constant.any():
+            suspects = self.values[:, constant]
+            constant[constant] = np.fmin.reduce(suspects) == np.fmax.reduce(suspects)
+        return constant
 
     def refuse_infinite(self, job: str) -> None:
         self._refuse(np.isinf(self.values), "infinite", job, "Replace them, or drop those rows.")
 
     def refuse_missing(self, job: str, remedy: str = "Drop those rows with dropna().") -> None:
-        self.refuse_empty_columns(job)
-        self._refuse(np.isnan(self.values), "missing", job, remedy)
+        if has_missing(self.values) or not len(self.values):
+            self.refuse_empty_columns(job)
+            self._refuse(np.isnan(self.values), "missing", job, remedy)
 
     def refuse_overflow(self, job: str) -> None:
         x = self.values
@@ -78,20 +87,24 @@ class NumericTable:
     def refuse_underflow(self, job: str) -> None:
         """Columns whose cases would all look alike once their differences were squared."""
         # One value of ordinary size clears a column, and the first rows nearly always have one.
-        suspects = np.flatnonzero(~(np.abs(self.values[:32]) > 1e-100).any(axis=0))
-        if len(suspects) and len(self.values):
-            ranges = column_ranges(self.values[:, suspects])
-            if len(tiny := suspects[(ranges > 0) & (ranges < SMALLEST_SQUARABLE)]):
-                raise StatclustError(
-                    f"{job} cannot use the tiny values in {self.name_columns(tiny)}. "
-                    "Their squares underflow; rescale."
-                )
+        is_ordinary = np.abs(self.values[:_FIRST_ROWS]) > 1e-100
+        if np.count_nonzero(is_ordinary) == is_ordinary.size:
+            return
+        suspects = np.flatnonzero(~is_ordinary.any(axis=0))
+        ranges = column_ranges(self.values[:, suspects])
+        if len(tiny := suspects[(ranges > 0) & (ranges < SMALLEST_SQUARABLE)]):
+            raise StatclustError(
+                f"{job} cannot use the tiny values in {self.name_columns(tiny)}. "
+                "Their squares underflow; rescale."
+            )
 
     def refuse_extreme(self, job: str) -> None:
         self.refuse_overflow(job)
         self.refuse_underflow(job)
 
     def refuse_empty_columns(self, job: str) -> None:
+        if len(self.values) and not has_missing(self.values[0]):
+            return
         empty = np.isnan(self.values).all(axis=0)
         if empty.any():
             raise StatclustError(
@@ -100,11 +113,24 @@ class NumericTable:
             )
 
     def _refuse(self, cells: Mask, kind: str, job: str, remedy: str) -> None:
-        if cells.any():
+        if np.count_nonzero(cells):
             raise StatclustError(
                 f"{job} cannot use the {kind} values in {self.name_columns(cells.any(axis=0))} "
                 f"({self.name_rows(cells.any(axis=1))}). {remedy}"
             )
+
+
+def has_missing(values: Floats) -> bool:
+    return math.isnan(np.maximum.reduce(values, None, initial=0.0))
+
+
+def is_squarable(values: Floats) -> bool:
+    """True if there are values, and none is missing, infinite or too large to be squared."""
+    return bool(
+        values.size
+        and np.maximum.reduce(values, None) <= LARGEST_SQUARABLE
+        and np.minimum.reduce(values, None) >= -LARGEST_SQUARABLE
+    )
 
 
 def column_ranges(values: Floats) -> Floats:
@@ -141,7 +167,9 @@ def labels_among(labels: pd.Index, others: pd.Index) -> Mask:
 
 def same_labels(first: pd.Index, second: pd.Index) -> bool:
     """True if each label of one is once in the other, in whatever order."""
-    return len(first) == len(second) and first.is_unique and bool(labels_among(first, second).all())
+    if len(first) != len(second) or not first.is_unique:
+        return False
+    return bool(first.equals(second) or labels_among(first, second).all())
 
 
 def refuse_reordered(first: pd.Index, second: pd.Index, what: str) -> None:
@@ -182,10 +210,10 @@ def refuse_dask(x: Any, argument: str) -> None:
 
 def as_frame(x: Any, argument: str = "x") -> pd.DataFrame:
     """Any table or vector as a DataFrame. A vector becomes one column."""
-    refuse_dask(x, argument)
     x = converted(x, argument)
     if isinstance(x, pd.DataFrame):
         return x
+    refuse_dask(x, argument)
     if hasattr(x, "to_frame"):
         return x.to_frame()
     if isinstance(x, str | bytes | set) or not (hasattr(x, "__array__") or hasattr(x, "__len__")):
@@ -217,10 +245,10 @@ def is_vector(x: Any) -> bool:
 
 def as_series(x: Any, argument: str = "x") -> pd.Series:
     """A vector, or a single value, as a Series."""
-    refuse_dask(x, argument)
     x = converted(x, argument)
     if isinstance(x, pd.Series):
         return x
+    refuse_dask(x, argument)
     if pd.api.types.is_scalar(x) and x is not None:
         return pd.Series([x])
     if not is_vector(x):
@@ -229,26 +257,49 @@ def as_series(x: Any, argument: str = "x") -> pd.Series:
 
 
 def is_numeric(column: pd.Series) -> bool:
-    return pd.api.types.infer_dtype(column, skipna=True) in _NUMERIC_CONTENT
+    return (
+        _holds_numbers(column.dtype)
+        or pd.api.types.infer_dtype(column, skipna=True) in _NUMERIC_CONTENT
+    )
 
 
-def numeric_table(x: Any, argument: str = "x") -> NumericTable:
-    """`x` as floats, with NaN for missing. Value labels give their codes; other text is refused."""
-    frame = as_frame(x, argument)
-    if 0 in frame.shape:
-        raise StatclustError(f"{argument} has no {'columns' if len(frame) else 'rows'}.")
-    plain = [isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in frame.dtypes]
-    if all(plain):
-        values = frame.to_numpy(dtype=np.float64)
+def _holds_numbers(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
+
+
+def _default_axis(length: int) -> pd.Index:
+    return pd.RangeIndex.from_range(range(length))
+
+
+def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F"] = "C") -> NumericTable:
+    """`x` as floats, with NaN for missing. Value labels give their codes; other text is refused.
+
+    A DataFrame holds its numbers column by column, so `order` "F" saves a copy of one.
+    """
+    if type(x) is np.ndarray and x.ndim in (1, 2) and x.size and _holds_numbers(x.dtype):
+        values = x.reshape(len(x), -1)
+        index, columns = map(_default_axis, values.shape)
+    elif isinstance(x, pd.Series) and len(x) and _holds_numbers(x.dtype):
+        values, index = x.to_numpy()[:, None], x.index.view()
+        columns = _default_axis(1) if x.name is None else pd.Index([x.name])
     else:
-        require_numeric(frame, argument)
-        values = np.column_stack(
-            [as_codes(x).to_numpy(dtype=np.float64, na_value=np.nan) for _, x in frame.items()]
-        )
-    values = np.ascontiguousarray(values).view()
+        frame = x if isinstance(x, pd.DataFrame) else as_frame(x, argument)
+        values, index, columns = _floats(frame, argument), frame.index.view(), frame.columns.view()
+    values = np.asarray(values, np.float64, order).view()
     # One memory layout and one flag mean that each kernel compiles once.
     values.flags.writeable = False
-    return NumericTable(values, frame.index.copy(), frame.columns.copy())
+    return NumericTable(values, index, columns)
+
+
+def _floats(frame: pd.DataFrame, argument: str) -> Floats:
+    if 0 in frame.shape:
+        raise StatclustError(f"{argument} has no {'columns' if len(frame) else 'rows'}.")
+    if all(map(_holds_numbers, frame.dtypes.values)):
+        return frame.to_numpy(dtype=np.float64)
+    frame = as_frame(frame, argument)
+    require_numeric(frame, argument)
+    columns = [as_codes(x).to_numpy(dtype=np.float64, na_value=np.nan) for _, x in frame.items()]
+    return np.array(columns).T
 
 
 def own_table(frame: pd.DataFrame, argument: str) -> NumericTable:
@@ -265,17 +316,21 @@ def own_table(frame: pd.DataFrame, argument: str) -> NumericTable:
 
 def require_complete(table: AnyTable, job: str) -> AnyTable:
     """The same table, in memory or partitioned, if its squares can be summed."""
-    table.refuse_infinite(job)
-    table.refuse_missing(job)
-    table.refuse_extreme(job)
+    if isinstance(table, NumericTable) and is_squarable(table.values):
+        table.refuse_underflow(job)
+    else:
+        table.refuse_infinite(job)
+        table.refuse_missing(job)
+        table.refuse_extreme(job)
     return table
 
 
 def require_predictable(table: NumericTable) -> NumericTable:
     """New cases are measured against a fit, so they may lie as close together as they like."""
-    table.refuse_infinite("predict()")
-    table.refuse_missing("predict()")
-    table.refuse_overflow("predict()")
+    if not is_squarable(table.values):
+        table.refuse_infinite("predict()")
+        table.refuse_missing("predict()")
+        table.refuse_overflow("predict()")
     return table
 
 
@@ -285,10 +340,11 @@ def square_table(x: Any, argument: str) -> NumericTable:
     n_rows, n_columns = table.values.shape
     if n_rows != n_columns:
         raise StatclustError(f"{argument} must be square, not {n_rows} by {n_columns}.")
-    table.refuse_infinite(argument)
-    table.refuse_missing(argument, "Fill in the whole matrix, both triangles included.")
+    if not is_squarable(table.values):
+        table.refuse_infinite(argument)
+        table.refuse_missing(argument, "Fill in the whole matrix, both triangles included.")
     names = table.index if is_default_axis(table.columns) else table.columns
-    if same_labels(table.index, names):
+    if not table.index.equals(names) and same_labels(table.index, names):
         return NumericTable(table.values[table.index.get_indexer(names)], names, names)
     return NumericTable(table.values, names, names)
 
@@ -314,6 +370,10 @@ def require_numeric(frame: pd.DataFrame, argument: str = "x") -> None:
 
 def numeric_vector(x: Any, argument: str) -> Floats:
     """A number or a vector of numbers, as floats."""
+    if type(x) in (int, float) or (type(x) is list and set(map(type, x)) <= {int, float}):
+        return np.array(x, np.float64, ndmin=1)
+    if type(x) in (np.ndarray, pd.Series) and x.ndim == 1 and _holds_numbers(x.dtype):
+        return np.array(x if type(x) is np.ndarray else x.to_numpy(), np.float64)
     column = as_series(x, argument)
     if not is_numeric(column):
         raise StatclustError(f"{argument} must hold numbers only.")
@@ -338,17 +398,27 @@ def matching_frame(x: Any, columns: pd.Index, argument: str) -> pd.DataFrame:
     frame = as_frame(x, argument)
     if is_vector(x) and len(columns) > 1:
         frame = frame.T
+    if frame.columns.equals(columns):
+        return frame
     # Even pandas' 0, 1, 2 are names if the other side has the same ones in another order.
     is_shuffled = isinstance(x, pd.DataFrame | pd.Series) and same_labels(frame.columns, columns)
     by_name = is_shuffled or not (is_default_axis(columns) or is_default_axis(frame.columns))
-    if by_name and not frame.columns.equals(columns):
-        absent = ~labels_among(columns, frame.columns)
-        if absent.any():
-            raise StatclustError(f"{argument} lacks {name_items('column', columns, absent)}.")
-        frame = frame[list(columns)]
+    if by_name:
+        frame = _named_columns(frame, columns, argument)
     if frame.shape[1] != len(columns):
         raise StatclustError(f"{argument} must have {len(columns)} columns, not {frame.shape[1]}.")
     return frame
+
+
+def _named_columns(frame: pd.DataFrame, columns: pd.Index, argument: str) -> pd.DataFrame:
+    # pandas takes ten times as long as a dict to look up a few names.
+    place_of = {name: j for j, name in enumerate(frame.columns.tolist())}
+    places = [place_of.get(name) for name in columns.tolist()]
+    if len(place_of) == frame.shape[1] and None not in places:
+        return frame.take(places, axis=1)
+    if (absent := ~labels_among(columns, frame.columns)).any():
+        raise StatclustError(f"{argument} lacks {name_items('column', columns, absent)}.")
+    return frame[list(columns)]
 
 
 def distinct_rows(values: Floats) -> Ints:

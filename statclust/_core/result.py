@@ -13,8 +13,9 @@ import pandas as pd
 from typing_extensions import TypeAliasType
 
 import statclust
-from statclust._core.calls import given_call
+from statclust._core.calls import recorded_call
 from statclust._core.frames import refuse_dask
+from statclust._core.later import Component
 from statclust._core.memory import fits_in_memory
 from statclust._entry import Public
 from statclust._entry.keywords import bare, check_keywords
@@ -102,8 +103,15 @@ class Result(PrintsAsR):
         super().__init_subclass__()
         dataclass(frozen=True, eq=False, repr=False)(cls)
         cls.__setattr__ = _refuse_assignment  # type: ignore[assignment]
+        for name in inspect.get_annotations(cls).keys() & {x.name for x in fields(cls)}:  # type: ignore[arg-type]
+            default = [vars(cls)[name]] if name in vars(cls) else []
+            setattr(cls, name, Component(name, default, _share_call))
 
     __setitem__ = _refuse_assignment
+
+    def __getstate__(self) -> dict[str, Any]:
+        """All that it holds, with nothing left for later."""
+        return {name: getattr(self, name) for name in list(vars(self))}
 
     def __iter__(self) -> Iterator[Any]:
         """The components' names."""
@@ -146,10 +154,10 @@ class Result(PrintsAsR):
 
     def _record_call(self, function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> None:
         """A fit leaves its `call` empty, as do the results inside it, such as its silhouette."""
-        if waiting := [part for part in _results_in(self) if vars(part).get("call") == ""]:
-            call = given_call(function, args, kwargs)
+        if waiting := _without_call(self):
+            call = recorded_call(function, args, kwargs)
             for part in waiting:
-                object.__setattr__(part, "call", call)
+                part["call"] = call
 
     def _replaceable(self) -> list[str]:
         return list(Result.__iter__(self))
@@ -193,14 +201,21 @@ class Result(PrintsAsR):
         return statclust.plot(self, *args, **options)
 
 
-def _results_in(x: object) -> Iterator[Result]:
-    if isinstance(x, Result):
-        yield x
-        x = vars(x)
-    if type(x) is dict:
-        for part in x.values():
-            if isinstance(part, Result | dict):
-                yield from _results_in(part)
+def _without_call(x: Result | dict[Any, Any]) -> list[dict[str, Any]]:
+    """The components of each result in `x` whose `call` is empty."""
+    parts = x if isinstance(x, dict) else vars(x)
+    found = [parts] if parts is not x and parts.get("call") == "" else []
+    for part in parts.values():
+        if isinstance(part, Result) or type(part) is dict:
+            found += _without_call(part)
+    return found
+
+
+def _share_call(fit: Result, component: object) -> None:
+    """With the results in a component that was computed after the call had ended."""
+    if isinstance(component, Result | dict):
+        for part in _without_call(component):
+            part["call"] = vars(fit).get("call", "")
 
 
 class LongerPrint(Result):

@@ -2,10 +2,12 @@
 
 import os
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import Any, Self, TypeVar
 
 from statclust._errors import StatclustError
@@ -14,6 +16,7 @@ Task = TypeVar("Task")
 Value = TypeVar("Value")
 
 QUIET_SECONDS = 2.0
+_WORKER = "statclust worker"
 
 
 class Progress:
@@ -62,10 +65,20 @@ def thread_count() -> int:
     return os.cpu_count() or 1
 
 
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """It is kept, since threads are slow to start. A forked process needs its own."""
+    return ThreadPoolExecutor(threads, _WORKER)
+
+
 def threaded(work: Callable[[Task], Value], tasks: Iterable[Task]) -> Iterator[Value]:
     """Each task's value, in order. Only a few tasks are started ahead, so stopping is prompt."""
     threads = thread_count()
-    pool = ThreadPoolExecutor(threads)
+    # A task that waited for others in its own pool could wait for ever.
+    if threads == 1 or threading.current_thread().name.startswith(_WORKER):
+        yield from map(work, tasks)
+        return
+    pool = _pool(threads, os.getpid())
     pending: deque[Future[Value]] = deque()
     try:
         for task in tasks:
@@ -75,7 +88,8 @@ def threaded(work: Callable[[Task], Value], tasks: Iterable[Task]) -> Iterator[V
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        for future in pending:
+            future.cancel()
 
 
 def run_tasks(label: str, work: Callable[[Task], Value], tasks: list[Task]) -> list[Value]:

@@ -23,6 +23,7 @@ from statclust._errors import ArgumentError
 
 # Their options are those of the result that they are given.
 _FORWARDING = ("fitted", "predict", "report", "rformat", "rprint")
+_UNNAMED = repeat("An argument")
 
 
 def entry(function: Callable[..., Any], is_method: bool = False) -> Callable[..., Any]:
@@ -33,10 +34,11 @@ def entry(function: Callable[..., Any], is_method: bool = False) -> Callable[...
 
     @wraps(function)
     def entered(*args: Any, **kwargs: Any) -> Any:
-        args = tuple(map(converted, args, chain(names, repeat("An argument"))))
-        kwargs = {name: converted(x, name) for name, x in kwargs.items()}
-        if has_options and kwargs:
-            refuse_r_spellings(function, kwargs)
+        args = tuple(map(converted, args, chain(names, _UNNAMED)))
+        if kwargs:
+            kwargs = {name: converted(x, name) for name, x in kwargs.items()}
+            if has_options:
+                refuse_r_spellings(function, kwargs)
         try:
             result = function(*args, **kwargs)
         except TypeError as error:

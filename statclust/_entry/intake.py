@@ -9,6 +9,7 @@ import pandas as pd
 from statclust._errors import StatclustError
 
 _SINGLE_VALUES = frozenset({bool, int, float, str, type(None), np.int64, np.float64})
+_FOREIGN_TYPES = (pd.ArrowDtype, pd.SparseDtype)
 _LONGEST_RANGE = 10**8
 
 
@@ -16,13 +17,6 @@ def converted(x: Any, argument: str = "x") -> Any:
     """`x` in plain types, or `x` itself if it has them. A list or a dict may hold columns."""
     if type(x) in _SINGLE_VALUES:
         return x
-    if type(x) in (list, tuple):
-        items = _converted_items(x, argument)
-        return x if items is None else type(x)(items)
-    # A namespace, given as data=globals(), may hold anything, itself included.
-    if type(x) is dict and "__builtins__" not in x:
-        items = _converted_items(x.values(), argument)
-        return x if items is None else dict(zip(x, items, strict=True))
     if isinstance(x, np.ndarray):
         array = np.asarray(x) if isinstance(x, np.matrix) else x
         return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
@@ -30,6 +24,15 @@ def converted(x: Any, argument: str = "x") -> Any:
         return _plain_frame(x)
     if isinstance(x, pd.Series):
         return _plain_series(x)
+    if type(x) in (list, tuple):
+        items = _converted_items(x, argument)
+        return x if items is None else type(x)(items)
+    # A namespace, given as data=globals(), may hold anything, itself included.
+    if type(x) is dict and "__builtins__" not in x:
+        items = _converted_items(x.values(), argument)
+        return x if items is None else dict(zip(x, items, strict=True))
+    if str(type(x).__module__).startswith("statclust"):
+        return x
     if isinstance(x, pd.Index):
         return _plain_axis(x)
     if isinstance(x, pd.api.extensions.ExtensionArray):
@@ -112,12 +115,12 @@ def _is_plain(dtype: Any) -> bool:
         return dtype.isnative
     if isinstance(dtype, pd.CategoricalDtype):
         return _is_plain(dtype.categories.dtype)
-    return not isinstance(dtype, pd.ArrowDtype | pd.SparseDtype)
+    return not isinstance(dtype, _FOREIGN_TYPES)
 
 
 def _plain_frame(x: pd.DataFrame) -> pd.DataFrame:
     index, columns = _plain_axis(x.index), _plain_axis(x.columns)
-    if index is x.index and columns is x.columns and all(map(_is_plain, x.dtypes.array)):
+    if index is x.index and columns is x.columns and all(map(_is_plain, x.dtypes.values)):
         return x
     # Without its attrs, which pandas would copy for each column.
     values = [_plain_values(column.array) for _, column in pd.DataFrame(x).items()]

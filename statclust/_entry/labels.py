@@ -54,6 +54,8 @@ def own_attrs(x: Any) -> dict[Any, Any]:
 
 def hand_on_labels(given: Sequence[Any], result: Any) -> None:
     """Give a call's result the variable labels of its arguments, unless it has its own."""
+    if not any(map(_is_annotated, given)):
+        return
     is_ours, is_pandas = hasattr(type(result), VARIABLE_LABELS), isinstance(result, _PANDAS)
     # A fit's plain output, such as scores, has new columns that merely may be named like old ones.
     is_derived = is_pandas and bool(given) and isinstance(given[0], _PANDAS)
@@ -67,6 +69,12 @@ def hand_on_labels(given: Sequence[Any], result: Any) -> None:
         labels.origin = own_attrs(given[0])
         if labels or DICTIONARY in labels.origin:
             result.attrs[VARIABLE_LABELS] = labels
+
+
+def _is_annotated(x: Any) -> bool:
+    if isinstance(x, _PANDAS):
+        return VARIABLE_LABELS in x.attrs or DICTIONARY in x.attrs
+    return hasattr(type(x), VARIABLE_LABELS) and bool(labels_of(x))
 
 
 def _variables(x: Any) -> Iterable[Any]:

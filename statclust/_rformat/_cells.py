@@ -94,9 +94,11 @@ def label_text(label: object) -> str:
 
 def is_default_axis(axis: pd.Index) -> bool:
     """True for pandas' own 0, 1, 2, ..., which stands for R's absence of names."""
-    return bool(
-        axis.name is None and axis.dtype.kind in "iu" and axis.equals(pd.RangeIndex(len(axis)))
-    )
+    if axis.name is not None or axis.dtype.kind not in "iu":
+        return False
+    if isinstance(axis, pd.RangeIndex):
+        return range(axis.start, axis.stop, axis.step) == range(len(axis))
+    return bool(axis.equals(pd.RangeIndex(len(axis))))
 
 
 def axis_labels(axis: pd.Index) -> list[str]:

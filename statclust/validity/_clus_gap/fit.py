@@ -103,11 +103,12 @@ class ClusGap(Result):
         return max_se(self.tab["gap"], self.tab["SE.sim"], method, se_factor)
 
     def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
         try:
             pickle.dumps(self.fun_cluster)
         except (pickle.PicklingError, AttributeError, TypeError):
-            return vars(self) | {"fun_cluster": function_name(self.fun_cluster)}
-        return vars(self)
+            state["fun_cluster"] = function_name(self.fun_cluster)
+        return state
 
 
 def clus_gap(
