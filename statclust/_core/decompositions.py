@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import Floats, Ints, Mask, name_items
+from statclust._core.large_matrices import nonzero_eigen
 from statclust._errors import StatclustError
 from statclust.reporting import Term
 
@@ -40,6 +41,8 @@ def eigen(symmetric: Floats, count: int | None = None) -> tuple[Floats, Floats]:
 
 def eigenvalues(symmetric: Floats) -> Floats:
     """Largest first."""
+    if found := nonzero_eigen(symmetric):
+        return np.pad(found[0], (0, len(symmetric) - len(found[0])))
     return np.asarray(np.linalg.eigvalsh(symmetric))[::-1]
 
 
@@ -133,7 +136,11 @@ def involved_in(null_vectors: Floats, weight: float = 1e-6) -> Mask:
 
 def dependent_columns(scatter: Floats) -> Mask:
     """The columns that others determine, whatever their units. None may be constant."""
-    values, vectors = np.linalg.eigh(unit_diagonal(scatter))
+    correlations = unit_diagonal(scatter)
+    if found := nonzero_eigen(correlations):
+        # The kept vectors leave something of just those columns.
+        return np.asarray(1 - (found[1] ** 2).sum(axis=1) > 1e-9)
+    values, vectors = np.linalg.eigh(correlations)
     return involved_in(vectors[:, np.abs(values) <= SINGULAR * values[-1]])
 
 

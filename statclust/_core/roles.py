@@ -35,10 +35,13 @@ def is_id(column: pd.Series, header: pd.Index) -> bool:
         return False
     if _ID_HEADING.fullmatch(name):
         return True
-    if not is_numeric(column) or column.count() < max(2, 0.9 * len(column)):
+    if not is_numeric(column):
         return False
-    numbers = column.dropna().to_numpy(dtype=np.float64)
-    if not (np.isfinite(numbers) & (numbers >= 0)).all() or (numbers % 1).any():
+    numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    numbers = numbers[~np.isnan(numbers)]
+    if len(numbers) < max(2, 0.9 * len(column)):
+        return False
+    if not (np.isfinite(numbers) & (numbers >= 0) & (numbers == np.floor(numbers))).all():
         return False
     values, counts = np.unique(numbers, return_counts=True)
     span, is_first = np.ptp(values) + 1, name == header[0]

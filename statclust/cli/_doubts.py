@@ -18,11 +18,7 @@ _TOP_OF_SCALES, _BATTERY = 10, 3
 
 def refuse_odd_codes(variables: Mapping[str, pd.Series]) -> None:
     """Such as -3 or 99 among ratings from 1 to 5, or -999 among incomes."""
-    values = {
-        name: np.unique(column.dropna().to_numpy(dtype=float))
-        for name, column in variables.items()
-        if is_numeric(column)
-    }
+    values = {name: _distinct(column) for name, column in variables.items() if is_numeric(column)}
     odd = {name: _far_codes(seen) for name, seen in values.items()}
     scales = {name: run for name, seen in values.items() if len(run := _scale(seen)) > 1}
     tops = Counter(run[-1] for run in scales.values() if _is_rating_scale(run))
@@ -48,6 +44,11 @@ def refuse_odd_codes(variables: Mapping[str, pd.Series]) -> None:
             )
 
 
+def _distinct(column: pd.Series) -> Floats:
+    seen = np.unique(column.to_numpy(dtype=float, na_value=np.nan))
+    return seen[~np.isnan(seen)]
+
+
 def _far_codes(seen: Floats) -> Mask:
     """These can be true values too, unless they lie far from all the others."""
     is_code = np.isin(seen, _BESIDE_ANYTHING)
@@ -59,6 +60,8 @@ def _far_codes(seen: Floats) -> Mask:
 
 def _scale(seen: Floats) -> Floats:
     """The points of a short scale, if all the other values are usual codes; else none."""
+    if len(seen) > _TOP_OF_SCALES + 1 + len(_BESIDE_A_SCALE) + len(_BESIDE_ANYTHING):
+        return seen[:0]
     points = seen[np.isin(seen, range(_TOP_OF_SCALES + 1))]
     # A small sample can miss a low point.
     is_gap = np.diff(points) > np.where(points[1:] < 8, 3, 1)

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import statclust as sc
@@ -12,6 +13,7 @@ from statclust._core.decompositions import eigenvalues, unit_diagonal
 from statclust._core.frames import Floats
 from statclust._entry.labels import labels_of
 from statclust._rformat import display_width
+from statclust.base import quick_pearson
 from statclust.cli._job import Job, Outcome, given
 from statclust.cli._variables import leave_out_rows, scaled
 from statclust.reduction import (
@@ -20,6 +22,7 @@ from statclust.reduction import (
     RELIABILITY,
     WEIGHTS,
     count_by_parallel_analysis,
+    is_too_long,
     most_factors,
     read_associations,
 )
@@ -29,6 +32,7 @@ from statclust.reporting import Summary, Term, checked_names
 _LONGEST_PRINTED = 24
 # SPSS stops at 25, which many rotations of a long questionnaire exceed.
 _ITERATIONS = 250
+_MOST_BY_EIGENVALUES = 30
 #: The kinds of --correlation that `fa` and `principal` take as `cor`.
 _LATENT = {"polychoric": "poly", "tetrachoric": "tet", "mixed": "mixed"}
 #: How a caution of the summary opens, how the warning of the same thing does, and what that adds.
@@ -74,6 +78,8 @@ def factor(job: Job) -> Outcome:
     if not is_spss:
         job.refuse("in R's style", "iterate")
         return _r_factor(job, x, n)
+    if options.factors is None and _is_wide(job, n):
+        _pass_over_eigenvalues(job, eigenvalues(_correlations(job)[0]), n, None)
     arguments = given(
         weight=None if job.matrix else job.weight,
         n_obs=options.n_obs,
@@ -136,7 +142,8 @@ def _listed(text: str | None) -> list[str] | None:
 
 def _for_screen(job: Job, fit: Any, layout: dict[str, Any], **changes: Any) -> list[Any] | None:
     """A shorter report to print, if there is need of one."""
-    if any(display_width(labels_of(fit).get(name, "")) > _LONGEST_PRINTED for name in job.x):
+    labels = labels_of(fit)
+    if any(display_width(labels.get(name, "")) > _LONGEST_PRINTED for name in job.x):
         changes["labels"] = False
     if job.options.full or not changes:
         return None
@@ -161,7 +168,10 @@ def _r_factor(job: Job, x: pd.DataFrame, n: int) -> Outcome:
         for j, name in enumerate(names or (), 1)
     }
     shorter = {}
-    if options.language == "en" and not options.statistics and fit.rotation_converged:
+    r_output: list[tuple[str, object]] = [("", fit)]
+    if is_too_long(*fit.loadings.shape) and not options.full:
+        r_output = [("--full also prints: the fit.", None)]
+    elif options.language == "en" and not options.statistics and fit.rotation_converged:
         # R's text has the loadings and the fit, so only what it lacks is printed above it.
         titles = [RELIABILITY, WEIGHTS, RANKING] if options.composite else [RELIABILITY]
         shorter["statistics"] = list(map(str, titles))
@@ -170,7 +180,7 @@ def _r_factor(job: Job, x: pd.DataFrame, n: int) -> Outcome:
         "",
         [_said_once(job, job.inline(fit.report, **layout))],
         lambda: _scores(job, fit, names),
-        [("", fit)],
+        r_output,
         screen_parts=_for_screen(job, fit, layout, **shorter),
         r_options=given(sort=options.sort or None, cutoff=options.blank),
         labels=labels | COMPOSITE_LABELS,
@@ -196,10 +206,42 @@ def _count(job: Job, n: int) -> int:
         return options.factors
     matrix, information = _correlations(job)
     values = eigenvalues(matrix)
-    count = int((values > 1).sum())
-    if options.factors:
+    if options.factors is None and _is_wide(job, n):
+        _pass_over_eigenvalues(job, values, n, information)
+    count = options.factors or int((values > 1).sum())
+    if count == "parallel":
         count = count_by_parallel_analysis(values, n, information)
     return max(count if options.extraction == "pc" else min(count, most_factors(len(values))), 1)
+
+
+def _is_wide(job: Job, n: int) -> bool:
+    return _MOST_BY_EIGENVALUES < n <= job.x.shape[1]
+
+
+def _pass_over_eigenvalues(
+    job: Job, values: Floats, n: int, information: tuple[float, ...] | None
+) -> None:
+    """Sets the option --factors, if that rule would give more than anyone can interpret.
+
+    With fewer cases than variables, even the eigenvalues of noise that are not 0 average over 1.
+    """
+    if (count := int((values > 1).sum())) <= _MOST_BY_EIGENVALUES:
+        return
+    try:
+        count_by_parallel_analysis(values, n, information)
+        job.options.factors = "parallel"
+        outcome = Term("A parallel analysis chose the number instead.")
+    except sc.StatclustError:
+        job.options.factors = 1
+        outcome = Term("A parallel analysis finds no factor at all, so only one was extracted.")
+    job.note(
+        Term(
+            "The rule of eigenvalues above 1 would give {0} factors, but with no more cases than "
+            "variables it counts noise too. {1} To have them all, give --factors {0}.",
+            count,
+            outcome,
+        )
+    )
 
 
 def _correlations(job: Job) -> tuple[Floats, tuple[float, ...] | None]:
@@ -210,8 +252,9 @@ def _correlations(job: Job) -> tuple[Floats, tuple[float, ...] | None]:
             warnings.simplefilter("ignore", sc.StatclustWarning)
             found = read_associations(job.x, "x", None, "The analysis", kind=kind)
         return found.matrix.values, found.latent.information if found.latent else None
-    matrix = job.x.astype(float) if job.options.n_obs else job.x.astype(float).corr()
-    return unit_diagonal(matrix.fillna(0).to_numpy()), None
+    values = job.x.astype(float).to_numpy()
+    matrix = values if job.options.n_obs else quick_pearson(values, correlate=True)
+    return unit_diagonal(np.where(np.isfinite(matrix), matrix, 0)), None
 
 
 def _r_fit(job: Job, x: pd.DataFrame, count: int) -> Any:

@@ -94,7 +94,7 @@ def _case_names(job: Job, free: pd.DataFrame, loaded: Loaded) -> list[str]:
     """The first column that holds an ID, or text that differs in every row; if there is one."""
     for name, column in free.items():
         is_text = not is_numeric(column) and name not in loaded.faults and column.is_unique
-        if is_text or (column.notna().any() and is_id(column, job.data.columns)):
+        if is_text or (is_id(column, job.data.columns) and column.notna().any()):
             job.note(
                 Term("Column {!r} names the cases, and is not analysed.", name)
                 if name

@@ -19,11 +19,22 @@ from statclust._core.codes import as_codes, known_codes, labelled
 from statclust._core.frames import Mask, is_numeric
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis
-from statclust.reporting import KEY, KEY_HEADING, Heading, Summary, Term, appendix, terms
+from statclust.reporting import (
+    KEY,
+    KEY_HEADING,
+    Heading,
+    Item,
+    Note,
+    Summary,
+    Term,
+    appendix,
+    terms,
+)
 
 #: The most cases of a table in a silhouette, whose time grows with the square of their number.
 MOST_IN_SILHOUETTE = 20_000
 _LONGEST_WORD, _MOST_ROWS = 17, 20
+_MOST_CELLS = 1_000_000
 _ON_SCREEN = ("Cluster Profile", KEY)
 
 
@@ -600,7 +611,7 @@ def document(
     keys = [x for x in items if isinstance(x, sc.Table) and x.title == KEY]
     key = sorted(keys, key=lambda x: (x.in_appendix, -len(x.rows)))[:1]
     others = [
-        x
+        _if_writable(x)
         for x in items
         if not isinstance(x, Summary)
         and x.title != KEY
@@ -609,6 +620,15 @@ def document(
     return sc.Report(
         [summary, *others, Heading(KEY_HEADING), *key], title, language, style, full=full
     )
+
+
+def _if_writable(item: Item) -> Item:
+    """A matrix of all pairs of many variables would fill thousands of pages."""
+    cells = len(item.rows) * len(item.columns) if isinstance(item, sc.Table) else 0
+    if cells <= _MOST_CELLS or not item.in_appendix:
+        return item
+    text = "{} is left out, since it has {:,} cells. In Python, the result has its numbers."
+    return appendix(Note(Term(text, item.title, cells)))[0]
 
 
 def opening(method: Sequence[str], parts: Sequence[Any]) -> sc.Report:

@@ -5,7 +5,14 @@ from statclust.reduction._components.fit import prcomp, princomp
 from statclust.reduction._diagnostics.adequacy import adequacy_table
 from statclust.reduction._document.analysis import Analysis, ModelFit
 from statclust.reduction._document.figures import loading_figure, scree_figure
-from statclust.reduction._document.layout import RANKING, RELIABILITY, WEIGHTS, document, ranking
+from statclust.reduction._document.layout import (
+    RANKING,
+    RELIABILITY,
+    WEIGHTS,
+    document,
+    is_too_long,
+    ranking,
+)
 from statclust.reduction._factors.factanal_fit import arranged_as_factanal, unrotated_loadings
 from statclust.reduction._factors.solution import Solution
 from statclust.reduction._factors.tables import fit_test_table

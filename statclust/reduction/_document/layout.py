@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.decompositions import order_by_largest
+from statclust._core.frames import Ints
 from statclust._core.table_parts import nested, shown_of
 from statclust._rformat import axis_labels
 from statclust.reduction._diagnostics.adequacy import adequacy_table
@@ -20,6 +21,14 @@ WEIGHTS = Term("Weights of the Composite Score")
 RANKING = Term("Composite Scores and Ranks")
 _WHOLE_RANKING, _TOP = 40, 20
 _LONGEST_FORMULA = 12
+# Beyond these, the body has only an excerpt of the loadings, with so many rows and factors.
+_MOST_VARIABLES, _MOST_LOADINGS = 300, 10_000
+_EXCERPT_ROWS, _EXCERPT_FACTORS = 50, 10
+
+
+def is_too_long(variables: int, factors: int) -> bool:
+    """Whether nobody would read through a table of all the loadings."""
+    return variables > _MOST_VARIABLES or variables * factors > _MOST_LOADINGS
 
 
 def document(x: Analysis, fit_tables: Sequence[Item], details: Sequence[Item]) -> list[Item]:
@@ -29,18 +38,23 @@ def document(x: Analysis, fit_tables: Sequence[Item], details: Sequence[Item]) -
     if x.adequacy is not None:
         body.append(_with_kind(x, adequacy_table(x.adequacy.msa, x.bartlett)))
     suggested = x.parallel.count(x.values) if x.parallel else 0
+    leading, is_long = max(x.count, suggested) + 1, is_too_long(len(x.matrix), x.count)
+    leading = min(leading, _EXCERPT_ROWS) if is_long else leading
     body += [
         Heading(
             Term("Number of Components") if tables.are_components else Term("Number of Factors")
         ),
-        _with_kind(x, eigenvalue_table(x.values, max(x.count, suggested) + 1, x.parallel)),
+        _with_kind(x, eigenvalue_table(x.values, leading, x.parallel)),
         scree_figure(x.values, tables.are_components, x.parallel),
     ]
     rest = [*cases_table(x.n_cases, x.n if x.is_weighted else None), *details]
     if x.pattern is not None:
         title = tables.worded("{} Correlation Matrix")
-        body += [Heading(tables.worded("{} Structure")), _with_kind(x, _main_table(x))]
-        body += [item for item in rest if item.title == title] + loading_figure(x)
+        main, between = _with_kind(x, _main_table(x)), [y for y in rest if y.title == title]
+        body.append(Heading(tables.worded("{} Structure")))
+        body += [_with_kind(x, _excerpt(x)), *appendix(main)] if is_long else [main]
+        body += appendix(*between) if is_long and x.count > _EXCERPT_FACTORS else between
+        body += loading_figure(x)
         rest = [*(item for item in rest if item.title != title), _reliability_table(x)]
     if fit_tables:
         body += [Heading(Term("Model Fit")), *(_with_kind(x, table) for table in fit_tables)]
@@ -88,12 +102,32 @@ def _scale_notes(x: Analysis) -> Iterator[str]:
 
 
 def _main_table(x: Analysis) -> Table:
-    tables, order, below = x.tables, order_by_largest(x.loadings), _factor_rows(x)
-    shown = np.where(np.abs(x.loadings) < tables.blank, np.nan, x.loadings)
-    figures = [[*np.asarray(row), np.nan] for row, _ in below.values()]
+    title = x.tables.worded("{} Loadings and Reliability")
+    return _loadings_table(x, title, order_by_largest(x.loadings), x.count)
+
+
+def _excerpt(x: Analysis) -> Table:
+    """The first rows of each of the first factors in the main table."""
+    order, count = order_by_largest(x.loadings), min(x.count, _EXCERPT_FACTORS)
+    largest = np.abs(x.loadings).argmax(axis=1)[order]
+    rows = np.concatenate([order[largest == j][: _EXCERPT_ROWS // count] for j in range(count)])
+    table = _loadings_table(x, x.tables.worded("Largest {} Loadings"), rows, count)
+    text = "These are {:,} of the {:,} variables. The appendix has them all."
+    notes = [Term(text, len(rows), len(order))]
+    if count < x.count:
+        notes.append(Term("These are the first {} of {}.", count, x.tables.counted(x.count)))
+    table.caption = (*notes, *table.caption)
+    return table
+
+
+def _loadings_table(x: Analysis, title: str, order: Ints, count: int) -> Table:
+    """Of the variables in `order`, on the first `count` factors."""
+    tables, below, loadings = x.tables, _factor_rows(x), x.loadings[:, :count]
+    shown = np.where(np.abs(loadings) < tables.blank, np.nan, loadings)
+    figures = [[*np.asarray(row)[:count], np.nan] for row, _ in below.values()]
     values = np.vstack([np.column_stack([shown, x.communalities])[order], figures])
     bold = np.zeros(values.shape, dtype=bool)
-    bold[: len(order), :-1] = (x.is_salient & ~np.isnan(shown))[order]
+    bold[: len(order), :-1] = (x.is_salient[:, :count] & ~np.isnan(shown))[order]
     caption = tables.caption(True)
     if tables.blank:
         caption.append(Term("Loadings below {:g} in absolute value are blank.", tables.blank))
@@ -113,10 +147,10 @@ def _main_table(x: Analysis) -> Table:
     if tables.are_components:
         caption.append(Term("Components tend to give higher CR and AVE than common factors do."))
     return Table(
-        tables.worded("{} Loadings and Reliability"),
+        title,
         values,
         [*(tables.names[row] for row in order), *below],
-        [*nested([tables.worded("{}")], tables.numbers(x.count)), Term("Communality")],
+        [*nested([tables.worded("{}")], tables.numbers(count)), Term("Communality")],
         decimals=np.c_[[3] * len(order) + [decimals for _, decimals in below.values()]],
         caption=caption,
         bold=bold,

@@ -15,6 +15,7 @@ from statclust._core.decompositions import (
     unit_diagonal,
 )
 from statclust._core.frames import Floats, Ints, NumericTable
+from statclust._core.large_matrices import nonzero_eigen
 from statclust._core.result import Result, summary
 from statclust._core.types import Data
 from statclust._errors import StatclustError, warn
@@ -359,7 +360,9 @@ def shared_components(
     loadings, phi = as_loadings(pattern, names, columns), labelled_square(solution.phi, columns)
     structure = pattern if solution.phi is None else pattern @ solution.phi
     model = structure @ pattern.T
-    proper = smoothed(unit_diagonal(matrix))
+    correlations = unit_diagonal(matrix)
+    # Where smoothing only raises zeros, it adds nothing that the pseudo-inverse would keep.
+    proper = correlations if nonzero_eigen(correlations) else smoothed(correlations)
     weights = pseudo_inverse(proper) @ (structure / np.sqrt(np.diag(matrix))[:, None])
     residual = labelled_square(matrix - model, names)
     # Nothing else would tell it from a covariance matrix.

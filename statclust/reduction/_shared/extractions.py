@@ -12,6 +12,7 @@ import numpy as np
 from statclust._core.arguments import match_option
 from statclust._core.decompositions import eigen, eigenvalues, unit_diagonal
 from statclust._core.frames import Floats
+from statclust._core.large_matrices import leading_eigen, nonzero_eigen
 from statclust.reduction._shared.lbfgsb import Minimum, Objective, Settings, minimise
 from statclust.reporting import Term
 
@@ -37,6 +38,9 @@ class Extraction:
 
 def pseudo_inverse(symmetric: Floats) -> Floats:
     """With psych's cut-off."""
+    if found := nonzero_eigen(symmetric):
+        values, vectors = found
+        return np.asarray((vectors / values) @ vectors.T)
     return np.asarray(np.linalg.pinv(symmetric, rtol=np.sqrt(_EPSILON), hermitian=True))
 
 
@@ -60,7 +64,10 @@ def principal_axes(matrix: Floats, count: int, signed: bool = True) -> Floats:
 
     R's signs matter where a column sums to 0, so only a criterion can do without them.
     """
-    values, vectors = eigen(matrix, None if signed else count)
+    found = leading_eigen(matrix, count)
+    if not found or (signed and np.abs(found[1].sum(axis=0)).min() < 1e-6):
+        found = eigen(matrix, None if signed else count)
+    values, vectors = found
     return vectors[:, :count] * np.sqrt(np.maximum(values[:count], 0))
 
 

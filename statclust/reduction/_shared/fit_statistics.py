@@ -11,7 +11,7 @@ from statclust._core.frames import Floats, NumericTable
 from statclust._errors import StatclustError
 from statclust._rformat import NOT_A_NUMBER, mark_not_a_number
 from statclust.reduction._shared.extractions import with_diagonal
-from statclust.reduction._smoothing import SMOOTHED_BELOW, smoothed
+from statclust.reduction._smoothing import SMOOTHED_BELOW, is_proper, smoothed
 
 _EPSILON = float(np.finfo(np.float64).eps)
 
@@ -58,12 +58,16 @@ def require_invertible(matrix: NumericTable, n_obs: int | None, job: str) -> Non
 
 def _discrepancy(model: Floats, observed: Floats) -> float:
     """The likelihood's criterion. A Heywood case can leave the model with none."""
-    if abs(np.linalg.eigvalsh(model)[0]) < SMOOTHED_BELOW:
-        # It reproduces a singular matrix, and is smoothed as that was.
-        model = smoothed(model)
-    if np.linalg.slogdet(model)[0] <= 0:
-        return NOT_A_NUMBER
-    ratio = np.linalg.solve(model, observed)
+    if not is_proper(model):
+        if abs(np.linalg.eigvalsh(model)[0]) < SMOOTHED_BELOW:
+            # It reproduces a singular matrix, and is smoothed as that was.
+            model = smoothed(model)
+        if np.linalg.slogdet(model)[0] <= 0:
+            return NOT_A_NUMBER
+    return _from_identity(np.linalg.solve(model, observed))
+
+
+def _from_identity(ratio: Floats) -> float:
     return float(np.trace(ratio) - np.linalg.slogdet(ratio)[1] - len(ratio))
 
 
@@ -101,7 +105,7 @@ def fit_statistics(
         "fit": float(1 - (residual**2).sum() / (matrix**2).sum()),
         "fit_off": float(fit_off),
         "null_dof": len(squares),
-        "null_model": _discrepancy(np.eye(p), proper),
+        "null_model": _from_identity(proper),
     }
 
 

@@ -39,21 +39,30 @@ def horn(n: float, p: int, information: tuple[float, ...] | None = None) -> Horn
     stream = np.random.RandomState(1965)
     # The more variables, the less the eigenvalues vary, and the more each round costs.
     rounds = 1000 if p <= 50 else 100 if p <= 200 else 20
-    widening = np.ones((p, p))
+    widening = None
     if information is not None:
         widening = with_diagonal(np.outer(information, information) ** -0.5, 1.0)
-    matrices = (_random_correlations(max(n - 1, 1), p, stream) for _ in range(rounds))
-    draws = [eigenvalues(matrix * widening) for matrix in matrices]
-    values = np.maximum(draws, 0)
+    roots = (_random_root(max(n - 1, 1), p, stream) for _ in range(rounds))
+    values = np.maximum([_eigenvalues_from(root, widening) for root in roots], 0)
     return Horn(rounds, values.mean(axis=0), np.quantile(values, 0.95, axis=0))
 
 
-def _random_correlations(df: float, p: int, stream: np.random.RandomState) -> Floats:
+def _random_root(df: float, p: int, stream: np.random.RandomState) -> Floats:
     """By Bartlett's decomposition of a Wishart matrix, which needs no cases."""
     rank = min(p, int(df))
     root = np.tril(stream.standard_normal((p, rank)), -1)
     root[np.diag_indices(rank)] = np.sqrt(stream.chisquare(df - np.arange(rank)))
-    return unit_diagonal(root @ root.T)
+    return root
+
+
+def _eigenvalues_from(root: Floats, widening: Floats | None) -> Floats:
+    p, rank = root.shape
+    if widening is None and rank < p:
+        # The shorter product has the same eigenvalues, but for the zeros.
+        root /= np.linalg.norm(root, axis=1, keepdims=True)
+        return np.pad(eigenvalues(root.T @ root), (0, p - rank))
+    matrix = unit_diagonal(root @ root.T)
+    return eigenvalues(matrix if widening is None else matrix * widening)
 
 
 def count_by_parallel_analysis(
