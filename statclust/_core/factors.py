@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from statclust._core.frames import Ints, as_series, is_numeric, labels_among, name_items
 from statclust._errors import StatclustError
@@ -14,54 +15,101 @@ from statclust._rformat import is_default_axis, label_text
 _MARKS = "\t\n\r _-,、;:!?.。'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
-def as_factor(values: pd.Series) -> pd.Categorical:
-    """The values with R's levels: a Categorical's own, else sorted."""
-    if isinstance(values.dtype, pd.CategoricalDtype):
+def as_factor(values: pd.Series, drop: bool = False) -> pd.Categorical:
+    """The values with R's levels: a Categorical's own, else sorted. `drop` omits unused ones."""
+    is_factor = isinstance(values.dtype, pd.CategoricalDtype)
+    if is_factor and not drop:
         return values.array
+    codes, levels = codes_and_levels(values, drop)
+    dtype = pd.CategoricalDtype(levels, is_factor and values.dtype.ordered)
+    kind = type(values.array) if is_factor else pd.Categorical
+    return kind.from_codes(codes, dtype=dtype, validate=False)
+
+
+def codes_and_levels(values: pd.Series, drop: bool = False) -> tuple[Ints, pd.Index]:
+    """The parts of `as_factor`, both new. A missing value has the code -1."""
+    dtype = values.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        codes, levels = values.array.codes.astype(np.int64), dtype.categories
+        if drop:
+            is_used = np.zeros(len(levels) + 1, bool)
+            is_used[codes] = True
+            if np.count_nonzero(is_used[:-1]) < len(levels):
+                return _recoded(codes, is_used[:-1].cumsum() - 1), levels[is_used[:-1]]
+        return codes, levels.view()
+    is_plain = isinstance(dtype, np.dtype)
+    if is_plain and dtype.kind in "biu":
+        codes, seen = pd.factorize(values.to_numpy())
+        return _in_order(codes, seen)
     kind = pd.api.types.infer_dtype(values, skipna=True)
     if kind in ("floating", "mixed-integer-float"):
+        codes, seen = pd.factorize(values.to_numpy() if is_plain else values.array)
         # R compares numbers as their 15-digit text, so 0.1 + 0.2 and 0.3 are one level.
-        codes, numbers = pd.factorize(values)
-        digits = 7 if str(values.dtype).lower() == "float32" else 15
-        levels = np.array([*(float(f"{number:.{digits}g}") for number in numbers), np.nan])
-        return pd.Categorical(levels[codes])
+        notation = ".7g" if dtype == np.float32 or isinstance(dtype, pd.Float32Dtype) else ".15g"
+        return _in_order(codes, np.array([float(format(x, notation)) for x in seen.tolist()]))
     if kind.startswith("mixed"):
         values = values.map(label_text, na_action="ignore")
     if kind == "string" or kind.startswith("mixed"):
-        return pd.Categorical(values, sorted(values.dropna().unique(), key=_dictionary_order))
-    return pd.Categorical(values)
+        codes, seen = values.array.factorize()
+        texts = seen.tolist()
+        ordered = sorted(texts, key=_dictionary_order)
+        place_of = {text: place for place, text in enumerate(ordered)}
+        return _recoded(codes, [place_of[text] for text in texts]), pd.Index(ordered)
+    factor = pd.Categorical(values)
+    return factor.codes.astype(np.int64), factor.categories
+
+
+def _in_order(codes: Ints, numbers: NDArray[Any]) -> tuple[Ints, pd.Index]:
+    levels = np.unique(numbers)
+    return _recoded(codes, levels.searchsorted(numbers)), pd.Index(levels, copy=False)
+
+
+def _recoded(codes: Ints, places: Any) -> Ints:
+    table = np.empty(len(places) + 1, np.int64)
+    table[:-1], table[-1] = places, -1
+    return table.take(codes)
 
 
 def codes_among(values: pd.Series, levels: Iterable[Any], owner: str, noun: str) -> Ints:
     """Each value's position among a fit's `levels`, matched as text, or -1 if it is missing."""
-    factor = as_factor(values).remove_unused_categories()
-    found, fitted = (pd.Index(map(label_text, names)) for names in (factor.categories, levels))
-    positions = fitted.get_indexer(found)
-    if is_numeric(factor.categories):
+    codes, own = codes_and_levels(values, drop=True)
+    found, fitted = ([label_text(name) for name in names] for names in (own.tolist(), levels))
+    place_of = {text: place for place, text in enumerate(fitted)}
+    places = [place_of.get(text, -1) for text in found]
+    if -1 in places and is_numeric(own):
         # As text, the integer 100000 and the float 1e+05 would differ.
-        numbers = pd.to_numeric(fitted, errors="coerce").to_numpy()
-        for place in np.flatnonzero(positions < 0):
-            positions[place] = next(iter(np.flatnonzero(numbers == factor.categories[place])), -1)
-    if (positions < 0).any():
+        numbers = pd.to_numeric(pd.Index(fitted), errors="coerce").to_numpy()
+        places = [
+            place if place >= 0 else next(iter(np.flatnonzero(numbers == level)), -1)
+            for place, level in zip(places, own, strict=True)
+        ]
+    if -1 in places:
         raise StatclustError(
-            f"{owner} has {name_items(noun, found, positions < 0)}, but the training data had only "
-            f"{name_items(noun, fitted, np.arange(len(fitted)))}."
+            f"{owner} has {name_items(noun, pd.Index(found), np.less(places, 0))}, but the "
+            f"training data had only {name_items(noun, pd.Index(fitted), np.arange(len(fitted)))}."
         )
-    return np.append(positions, -1)[factor.codes]
+    return _recoded(codes, places)
 
 
-def _dictionary_order(text: str) -> tuple[list[tuple[int, int]], str, str]:
+def _dictionary_order(text: str) -> tuple[str, str, str]:
     """Unicode's default collation, which R uses in English: letters, then accents, then case."""
-    accented = unicodedata.normalize("NFKD", text)
-    letters = [_rank(c) for c in accented.casefold() if not unicodedata.combining(c)]
-    return letters, accented.casefold(), text.swapcase()
+    accented = unicodedata.normalize("NFKD", text).casefold()
+    return accented.translate(_RANKS), accented, text.swapcase()
 
 
-def _rank(character: str) -> tuple[int, int]:
-    """Blanks and punctuation come first, then digits, then letters."""
-    if character in _MARKS:
-        return 0, _MARKS.index(character)
-    return (1 + character.isalnum(), ord(character))
+class _Ranks(dict[int, str]):
+    """Blanks and punctuation come first, then digits, then letters. Accents do not count."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character in _MARKS:
+            rank = "0" + chr(_MARKS.index(character))
+        else:
+            rank = ("2" if character.isalnum() else "1") + character
+        return self.setdefault(code, "" if unicodedata.combining(character) else rank)
+
+
+_RANKS = _Ranks()
 
 
 def lined_up(x: Any, index: pd.Index, argument: str) -> pd.Series:
@@ -77,6 +125,7 @@ def lined_up(x: Any, index: pd.Index, argument: str) -> pd.Series:
         )
     is_shuffled = (
         isinstance(x, pd.Series)
+        and not _are_numbers_and_text(x.index, index)
         and not x.index.equals(index)
         and x.index.is_unique
         and index.is_unique
@@ -91,3 +140,11 @@ def lined_up(x: Any, index: pd.Index, argument: str) -> pd.Series:
             "came from one DataFrame that was reordered since, call sort_index() on both."
         )
     return values.reindex(index)
+
+
+def _are_numbers_and_text(first: pd.Index, second: pd.Index) -> bool:
+    """Such labels have none in common, which pandas would find out one label at a time."""
+    return any(
+        one.dtype.kind in "iu" and isinstance(other.dtype, pd.StringDtype)
+        for one, other in ((first, second), (second, first))
+    )

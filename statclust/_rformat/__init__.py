@@ -13,6 +13,7 @@ from statclust._rformat._cells import (
     axis_labels,
     is_default_axis,
     label_text,
+    label_texts,
     r_type,
     telling_numbers,
     value_cells,

@@ -1,12 +1,13 @@
 """Turning a column of values, or an axis of labels, into R's strings."""
 
+import math
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from statclust._rformat._complex import complex_cells
-from statclust._rformat._numbers import format_reals
+from statclust._rformat._numbers import format_reals, number_text
 from statclust._rformat._options import PrintOptions
 from statclust._rformat._text import escape
 
@@ -79,14 +80,16 @@ def label_text(label: object) -> str:
     """One label as R's `as.character` writes it: 2.0 is "2", and True is "TRUE"."""
     if isinstance(label, str):
         return label
+    if type(label) is int or type(label) is np.int64:
+        return str(label)
+    if isinstance(label, float | np.floating):
+        return "<NA>" if math.isnan(label) else number_text(float(label), 15)
     if isinstance(label, tuple):
         return ".".join(filter(None, map(label_text, label)))
     if isinstance(label, bool | np.bool_):
         return "TRUE" if label else "FALSE"
     if pd.api.types.is_scalar(label) and pd.isna(label):
         return "<NA>"
-    if isinstance(label, float | np.floating):
-        return format_reals([float(label)], digits=15)[0]
     if isinstance(label, pd.Timestamp) and label == label.normalize():
         return str(label.date())
     return str(label)
@@ -98,11 +101,18 @@ def is_default_axis(axis: pd.Index) -> bool:
         return False
     if isinstance(axis, pd.RangeIndex):
         return range(axis.start, axis.stop, axis.step) == range(len(axis))
+    if isinstance(axis.dtype, np.dtype) and len(axis) and axis.to_numpy()[-1] != len(axis) - 1:
+        return False
     return bool(axis.equals(pd.RangeIndex(len(axis))))
+
+
+def label_texts(labels: pd.Index) -> list[str]:
+    """`label_text` of each."""
+    dtype = labels.dtype
+    is_whole = isinstance(dtype, np.dtype) and dtype.kind in "iu"
+    return list(map(str if is_whole else label_text, labels.tolist()))
 
 
 def axis_labels(axis: pd.Index) -> list[str]:
     """The labels of an axis as text. An axis without labels is numbered from 1, as in R."""
-    if is_default_axis(axis):
-        return [str(position) for position in range(1, len(axis) + 1)]
-    return [label_text(label) for label in axis]
+    return list(map(str, range(1, len(axis) + 1))) if is_default_axis(axis) else label_texts(axis)

@@ -1,6 +1,7 @@
 """R's choice of one common notation for a set of real numbers."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 # "missing" by it. Our own 0/0 results carry a payload, which is all that printing needs.
 _PAYLOAD = 0x7FF8_0000_004E_614E
 NOT_A_NUMBER: float = np.array(_PAYLOAD, dtype=np.uint64).view(np.float64).item()
+
+# So few numbers are quicker to look at one by one than to sift.
+_FEW = 40
+# Up to so many digits, a number times a power of ten is right to 0.001 in a double.
+_MOST_SURE_DIGITS = 12
 
 
 def mark_not_a_number(values: ArrayLike) -> NDArray[np.float64]:
@@ -29,20 +35,30 @@ def format_reals(
     is fixed unless that is wider than scientific. `alongside` are further numbers that it must fit.
     """
     numbers = np.asarray(values, dtype=np.float64).ravel()
-    voters = np.concatenate([numbers, np.asarray(alongside, dtype=np.float64)])
-    notation, width = _notation(np.unique(voters[np.isfinite(voters)]), digits, scipen)
-    cells = [
-        # Adding zero drops the sign of -0.0, which R does not show.
-        format(number + 0.0, notation) if math.isfinite(number) else _special(number, na_print)
-        for number in numbers.tolist()
-    ]
-    width = max([width, *map(len, cells)])
+    further = np.asarray(alongside, dtype=np.float64)
+    voters = np.concatenate([numbers, further]) if further.size else numbers
+    notation, width = _notation(_deciding(voters, digits), digits, scipen)
+    # Adding zero drops the sign of -0.0, which R does not show.
+    listed = [number + 0.0 for number in numbers.tolist()]
+    # One operation formats them all in half the time of one for each.
+    text = f"%{width}{notation}," * len(listed) % tuple(listed)
+    cells = text.split(",")[:-1]
+    if "n" in text:
+        for place in np.flatnonzero(~np.isfinite(numbers)).tolist():
+            cells[place] = _special(numbers[place], na_print)
+    elif len(text) == (width + 1) * len(cells):
+        return cells
+    width = max(width, *map(len, cells))
     return [cell.rjust(width) for cell in cells]
 
 
 def number_text(number: float, digits: int = 7) -> str:
     """One number as R's `cat` writes it."""
-    return format_reals([number], digits)[0]
+    number = math.nan if number is None else float(number)
+    if not math.isfinite(number):
+        return _special(number, "NA")
+    notation, width = _notation([number], digits, 0)
+    return format(number + 0.0, notation).rjust(width)
 
 
 def _special(number: float, na_print: str) -> str:
@@ -51,31 +67,52 @@ def _special(number: float, na_print: str) -> str:
     return "NaN" if int(np.float64(number).view(np.uint64)) % 2**63 == _PAYLOAD else na_print
 
 
-def _notation(finite: NDArray[np.float64], digits: int, scipen: int) -> tuple[str, int]:
-    """A Python format specification for the sorted numbers, and the width to give it."""
-    if finite.size == 0:
+def _deciding(numbers: NDArray[np.float64], digits: int) -> Collection[float]:
+    """Finite numbers that need the same notation as all of them do."""
+    if len(numbers) <= _FEW or digits > _MOST_SURE_DIGITS:
+        return set(filter(math.isfinite, numbers.tolist()))
+    finite = numbers[np.isfinite(numbers)]
+    nonzero = finite[finite != 0]
+    if not nonzero.size:
+        return finite[:1].tolist()
+    sizes = np.abs(nonzero)
+    powers = np.floor(np.log10(sizes))
+    with np.errstate(all="ignore"):
+        scaled = sizes * 10.0 ** (digits - 1 - powers)
+        rounded = np.rint(scaled)
+        # Only the exact decimal expansion can say which way a near tie goes.
+        is_sure = np.abs(scaled - rounded) < 0.499
+        shifted = rounded / 10.0 ** np.arange(1, digits + 1)[:, None]
+    zeros = np.where(is_sure, (shifted == np.rint(shifted)).sum(axis=0), np.inf)
+    chosen = nonzero[[zeros.argmin(), (zeros + powers).argmin(), sizes.argmin()]]
+    return {float(finite.min()), float(finite.max()), *chosen.tolist(), *nonzero[~is_sure].tolist()}
+
+
+def _notation(finite: Collection[float], digits: int, scipen: int) -> tuple[str, int]:
+    """A Python format specification for the numbers, and the width to give it."""
+    if not finite:
         return "f", 0
     decimals = whole_width = mantissa_decimals = 0
     long_exponent = False
-    for number in finite.tolist():
-        significant, exponent = _significant_digits(abs(number), digits)
-        decimals = max(decimals, significant - exponent - 1)
-        mantissa_decimals = max(mantissa_decimals, significant - 1)
-        whole_digits = exponent + 1 - _rounding_adds_a_digit(abs(number), exponent, digits)
-        whole_width = max(whole_width, (number < 0) + max(whole_digits, 1))
-        long_exponent |= abs(exponent) >= 100
+    low, high, scientific = min(finite), max(finite), f".{digits - 1}e"
+    for number in finite:
+        mantissa, _, power = format(abs(number), scientific).partition("e")
+        places, exponent = len(mantissa[2:].rstrip("0")), int(power)
+        if places - exponent > decimals:
+            decimals = places - exponent
+        if places > mantissa_decimals:
+            mantissa_decimals = places
+        if not -100 < exponent < 100:
+            long_exponent = True
+        if number in (low, high):
+            whole_digits = exponent + 1 - _rounding_adds_a_digit(abs(number), exponent, digits)
+            whole_width = max(whole_width, (number < 0) + max(whole_digits, 1))
     fixed_width = whole_width + (decimals + 1 if decimals else 0)
-    mantissa_width = int(finite[0] < 0) + 1 + (mantissa_decimals + 1 if mantissa_decimals else 0)
+    mantissa_width = (low < 0) + 1 + (mantissa_decimals + 1 if mantissa_decimals else 0)
     scientific_width = mantissa_width + len("e+00") + long_exponent
     if fixed_width <= scientific_width + scipen:
         return f".{decimals}f", fixed_width
     return f".{mantissa_decimals}e", scientific_width
-
-
-def _significant_digits(magnitude: float, digits: int) -> tuple[int, int]:
-    """How many of `digits` places the number needs, and its power of ten once rounded."""
-    mantissa, exponent = f"{magnitude:.{digits - 1}e}".split("e")
-    return max(len(mantissa.replace(".", "").rstrip("0")), 1), int(exponent)
 
 
 def _rounding_adds_a_digit(magnitude: float, exponent: int, digits: int) -> bool:
