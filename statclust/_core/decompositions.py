@@ -56,21 +56,31 @@ def independent_qr(x: Floats) -> tuple[Floats, Floats, Mask]:
 
     R's `qr` keeps the same columns, and gives the same signs.
     """
-    from scipy.linalg import qr
     from scipy.linalg.lapack import dorgqr
 
-    (reflections, factors), triangle = qr(x, mode="raw", check_finite=False)
-    kept = independent_columns(triangle)
-    if not kept.any():
-        return x[:, :0], triangle[:0, :0], kept
-    if not kept.all():
-        (reflections, factors), triangle = qr(x[:, kept], mode="raw", check_finite=False)
+    reflections, factors, triangle = _householder(x)
+    kept = np.ones(x.shape[1], dtype=bool)
+    # The diagonal holds what earlier columns leave of each, if none of them was passed over.
+    lengths = np.hypot.reduce(triangle, initial=0.0)
+    if len(triangle) < len(kept) or (np.abs(triangle.diagonal()) <= 2 * _ALIASED * lengths).any():
+        kept = independent_columns(triangle)
+        if not kept.any():
+            return x[:, :0], triangle[:0, :0], kept
+        reflections, factors, triangle = _householder(x[:, kept])
     basis = dorgqr(reflections, factors, overwrite_a=True)[0]
     # LAPACK leaves alone a column that is already 0 below the diagonal. R reflects it too, unless
     # it is in the last row ("triangular" in the case base/matrices).
     signs = np.where((factors == 0) & (np.arange(len(factors)) < len(x) - 1), -1.0, 1.0)
     basis *= signs
     return basis, triangle * signs[:, None], kept
+
+
+def _householder(x: Floats) -> tuple[Floats, Floats, Floats]:
+    """The reflections, their factors, and the triangle."""
+    from scipy.linalg.lapack import dgeqrf, dgeqrf_lwork
+
+    reflections, factors, *_ = dgeqrf(x, int(dgeqrf_lwork(*x.shape)[0]))
+    return reflections, factors, np.triu(reflections[: x.shape[1]])
 
 
 def independent_columns(x: Floats) -> Mask:
@@ -117,7 +127,7 @@ def symmetric_power(symmetric: Floats, exponent: float) -> Floats:
 
 def unit_diagonal(symmetric: Floats) -> Floats:
     """Covariances as correlations."""
-    scale = np.sqrt(1 / np.diag(symmetric))
+    scale = np.sqrt(1 / symmetric.diagonal())
     scaled = scale[:, None] * symmetric * scale
     np.fill_diagonal(scaled, 1.0)
     return scaled
@@ -134,8 +144,23 @@ def involved_in(null_vectors: Floats, weight: float = 1e-6) -> Mask:
     return np.asarray((np.abs(null_vectors) > weight).any(axis=1))
 
 
+def is_clearly_positive(scatter: Floats) -> bool:
+    """Whether it is far from singular. That is the usual case, and needs no eigenvalues."""
+    if not scatter.diagonal().min() > 0:
+        return False
+    lowered = unit_diagonal(scatter)
+    # This is well above both SINGULAR and the rounding error of the factorisation.
+    np.fill_diagonal(lowered, 1 - 1e-12 * scatter.size)
+    try:
+        return bool(np.linalg.cholesky(lowered)[-1, -1] > 0)
+    except np.linalg.LinAlgError:
+        return False
+
+
 def dependent_columns(scatter: Floats) -> Mask:
     """The columns that others determine, whatever their units. None may be constant."""
+    if is_clearly_positive(scatter):
+        return np.zeros(len(scatter), dtype=bool)
     correlations = unit_diagonal(scatter)
     if found := nonzero_eigen(correlations):
         # The kept vectors leave something of just those columns.
@@ -166,7 +191,7 @@ def name_dependent(columns: pd.Index, dependent: Mask, noun: str = "column") -> 
 
 
 def refuse_constant(columns: pd.Index, constant: Mask, job: str, where: str = "") -> None:
-    if constant.any():
+    if np.count_nonzero(constant):
         raise StatclustError(
             f"{job} cannot use {name_items('column', columns, constant)}: there is no "
             f"variance{where}. Leave out what is constant."
@@ -174,6 +199,8 @@ def refuse_constant(columns: pd.Index, constant: Mask, job: str, where: str = ""
 
 
 def require_variances(scatter: Floats, columns: pd.Index, job: str, where: str = "") -> None:
+    if scatter.diagonal().min(initial=1.0) > 0:
+        return
     if (negative := np.diag(scatter) < 0).any():
         raise StatclustError(
             f"{job} was given a negative variance for {name_items('column', columns, negative)}."

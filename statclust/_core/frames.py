@@ -276,7 +276,9 @@ def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F"] = "C") -
 
     A DataFrame holds its numbers column by column, so `order` "F" saves a copy of one.
     """
-    if type(x) is np.ndarray and x.ndim in (1, 2) and x.size and _holds_numbers(x.dtype):
+    if isinstance(x, NumericTable):
+        values, index, columns = x.values, x.index, x.columns
+    elif type(x) is np.ndarray and x.ndim in (1, 2) and x.size and _holds_numbers(x.dtype):
         values = x.reshape(len(x), -1)
         index, columns = map(_default_axis, values.shape)
     elif isinstance(x, pd.Series) and len(x) and _holds_numbers(x.dtype):

@@ -82,7 +82,7 @@ def cancor(
     >>> sc.rprint(sc.cancor(iris.iloc[:, :2], iris.iloc[:, 2:4]).cor)
     [1] 0.9409690 0.1239369
     """
-    from scipy.linalg import solve_triangular
+    from scipy.linalg.lapack import dtrtrs
 
     first, second = _cases(x, "x"), _cases(y, "y")
     n = len(first.index)
@@ -99,8 +99,8 @@ def cancor(
     left, cor, right = np.linalg.svd(x_basis.T @ y_basis)
     return Cancor(
         cor,
-        mark_matrix(pd.DataFrame(solve_triangular(x_triangle, left), x_names)),
-        mark_matrix(pd.DataFrame(solve_triangular(y_triangle, right.T), y_names)),
+        mark_matrix(pd.DataFrame(dtrtrs(x_triangle, left)[0], x_names)),
+        mark_matrix(pd.DataFrame(dtrtrs(y_triangle, right.T)[0], y_names)),
         *centres,
     )
 
@@ -126,7 +126,7 @@ def _centre(table: NumericTable, given: Any, argument: str) -> pd.Series:
 
 
 def _basis(table: NumericTable, centre: pd.Series, argument: str) -> tuple[Floats, Floats, Any]:
-    basis, triangle, kept = independent_qr(table.values - centre.to_numpy())
+    basis, triangle, kept = independent_qr(np.subtract(table.values, centre.to_numpy(), order="F"))
     if not kept.any():
         raise StatclustError(f"cancor() cannot use {argument}: every column is constant.")
     if not kept.all():
@@ -137,7 +137,8 @@ def _basis(table: NumericTable, centre: pd.Series, argument: str) -> tuple[Float
                 argument,
             )
         )
-    return basis, triangle, None if is_default_axis(table.columns) else table.columns[kept]
+    names = table.columns if kept.all() else table.columns[kept]
+    return basis, triangle, None if is_default_axis(table.columns) else names
 
 
 @r_lines.register

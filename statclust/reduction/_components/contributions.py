@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import Floats, refuse_dask
+from statclust._core.labelled import named_axis, numbered_axis
 from statclust._core.result import Result, report_items
 from statclust._core.table_parts import case_table, numbered, variable_names
 from statclust._errors import StatclustError
@@ -70,10 +71,6 @@ def variances_of(fit: Any) -> Floats:
     return np.asarray(fit.sdev) ** 2
 
 
-def _dimensions(count: int) -> list[str]:
-    return [f"Dim.{number}" for number in numbered(count)]
-
-
 def get_eigenvalue(x: Prcomp | Princomp) -> pd.DataFrame:
     """Tabulate each principal component's variance and its percentage of the total.
 
@@ -106,12 +103,11 @@ def get_eigenvalue(x: Prcomp | Princomp) -> pd.DataFrame:
     """
     variances = variances_of(x)
     percents = _percents(variances, variances.sum())
-    columns = {
-        "eigenvalue": variances,
-        "variance.percent": percents,
-        "cumulative.variance.percent": percents.cumsum(),
-    }
-    return pd.DataFrame(columns, _dimensions(len(variances)))
+    return pd.DataFrame(
+        np.array([variances, percents, percents.cumsum()]).T,
+        numbered_axis(len(variances), "Dim."),
+        named_axis("eigenvalue", "variance.percent", "cumulative.variance.percent"),
+    )
 
 
 def get_pca_var(res_pca: Prcomp | Princomp) -> PcaVar:
@@ -150,7 +146,7 @@ def get_pca_var(res_pca: Prcomp | Princomp) -> PcaVar:
     axes = res_pca.rotation if isinstance(res_pca, Prcomp) else res_pca.loadings
     coord = axes.to_numpy() * np.sqrt(variances[: axes.shape[1]])
     tables = (coord, coord.copy(), coord**2, _percents(coord**2, (coord**2).sum(axis=0)))
-    names = _dimensions(axes.shape[1])
+    names = numbered_axis(axes.shape[1], "Dim.")
     # In R they keep the class of princomp's loadings, and print with blanks.
     if isinstance(res_pca, Princomp):
         return PcaVar(*(as_loadings(values, axes.index, names) for values in tables))
@@ -193,7 +189,7 @@ def get_pca_ind(res_pca: Prcomp | Princomp) -> PcaInd:
     squares, count = coord**2, np.count_nonzero(~np.isnan(coord[:, 0]))
     cos2 = _percents(squares, squares.sum(axis=1, keepdims=True)) / 100
     contrib = _percents(squares, count * variances[: coord.shape[1]])
-    names = _dimensions(coord.shape[1])
+    names = numbered_axis(coord.shape[1], "Dim.")
     return PcaInd(*(pd.DataFrame(x, scores.index, names) for x in (coord, cos2, contrib)))
 
 

@@ -18,6 +18,8 @@ from statclust._core.decompositions import (
     right_singular,
 )
 from statclust._core.frames import Floats, NumericTable, is_dask, matching_columns
+from statclust._core.labelled import named_axis, numbered_axis
+from statclust._core.later import later
 from statclust._core.memory import require_memory
 from statclust._core.result import Result, as_r_lists, summary
 from statclust._core.types import Data, Vector
@@ -33,10 +35,10 @@ from statclust.reduction._shared.covariances import (
     numeric_model,
     sample_covariances,
 )
-from statclust.reduction._shared.scores import in_units
+from statclust.reduction._shared.scores import in_units, projected
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_IMPORTANCE = ["Standard deviation", "Proportion of Variance", "Cumulative Proportion"]
+_IMPORTANCE = ("Standard deviation", "Proportion of Variance", "Cumulative Proportion")
 
 
 class Components(Result):
@@ -67,14 +69,21 @@ class Components(Result):
             return own.copy()
         if self.center is None:
             raise StatclustError('The means are unknown. Give covmat as a dict with "center".')
-        spreads = 1.0 if self.scale is False else np.asarray(self.scale)
-        scaled = partial(in_units, np.asarray(self.center), spreads)
+        units = _numbers(self.center, 0.0), _numbers(self.scale, 1.0)
         if is_dask(newdata):
-            lazy = partitioned_cases(newdata, self.design, axes.index).mapped(scaled)
-            return (lazy @ axes.to_numpy()).lazy_frame(axes.columns)
+            lazy = partitioned_cases(newdata, self.design, axes.index)
+            return (lazy.mapped(partial(in_units, *units)) @ axes.to_numpy()).lazy_frame(
+                axes.columns
+            )
         cases = new_cases(newdata, self.design, axes.index)
-        scores = scaled(cases.values) @ axes.to_numpy()
+        scores = projected(cases.values, *units, axes.to_numpy())
         return by_case(scores, cases.index, axes.columns, self.design)
+
+
+def _numbers(used: Any, otherwise: float) -> Any:
+    if used is False:
+        return otherwise
+    return used.to_numpy() if isinstance(used, pd.Series) else np.asarray(used)
 
 
 class Prcomp(Components):
@@ -198,9 +207,9 @@ def _importance(sdev: Floats) -> Floats:
 def _summarise_prcomp(fit: Prcomp) -> ComponentsSummary:
     """Each component's standard deviation and share of the variance, as `importance`."""
     figures = _importance(fit.sdev)
-    figures[1:] = [round_values(row, 5) for row in figures[1:]]
-    names = [f"PC{number + 1}" for number in range(len(fit.sdev))]
-    return ComponentsSummary(mark_matrix(pd.DataFrame(figures, _IMPORTANCE, names)), fit)
+    figures[1:] = round_values(figures[1:].ravel(), 5).reshape(2, -1)
+    axes = named_axis(*_IMPORTANCE), numbered_axis(len(fit.sdev), "PC")
+    return ComponentsSummary(mark_matrix(pd.DataFrame(figures, *axes, copy=False)), fit)
 
 
 @summary.register
@@ -216,7 +225,8 @@ def _summarise_princomp(
     cutoff : float, default 0.1
         Printed loadings are blank if their absolute value is below this.
     """
-    table = mark_matrix(pd.DataFrame(_importance(fit.sdev.to_numpy()), _IMPORTANCE, fit.sdev.index))
+    figures = _importance(fit.sdev.to_numpy())
+    table = mark_matrix(pd.DataFrame(figures, named_axis(*_IMPORTANCE), fit.sdev.index))
     return ComponentsSummary(
         table, fit, flag("loadings", loadings), finite_number("cutoff", cutoff)
     )
@@ -319,10 +329,9 @@ def prcomp(
     require_memory(4 * held * p + 8 * min(n, p) ** 2, "prcomp()", "Use a sample of the rows.")
     center, scale_ = (bool(x) if isinstance(x, np.bool_) else x for x in (center, scale_))
     if scale_ is True:
-        is_zero = ~(table.census.extremes if is_partitioned else table.values).any(axis=0)
-        refuse_constant(
-            table.columns, table.constant_columns() if center is True else is_zero, "prcomp()"
-        )
+        sizes = table.census.extremes if is_partitioned else table.values
+        is_flat = table.constant_columns() if center is True else ~sizes.any(axis=0)
+        refuse_constant(table.columns, is_flat, "prcomp()")
     values, *used = scaled_values(table, center, scale_)
     if is_partitioned:
         short = values.condensed()
@@ -338,9 +347,9 @@ def prcomp(
         kept = min(kept, int((sdev > sdev[0] * finite_number("tol", tol)).sum()))
     if kept == 0:
         raise StatclustError(f"No component is above tol={tol:g} times the first. Use less than 1.")
-    names = [f"PC{number + 1}" for number in range(kept)]
+    names = numbered_axis(kept, "PC")
     centres, spreads = (
-        False if x is None else pd.Series(x, table.columns, copy=True) for x in used
+        False if x is None else later(pd.Series, x.copy(), table.columns) for x in used
     )
     return Prcomp(
         center=centres,
@@ -438,11 +447,13 @@ def princomp(
             "typing error or pairwise deletion can cause that."
         )
     axes = axes * np.where((axes[0] < 0) & flag("fix_sign", fix_sign), -1.0, 1.0)
-    variables, names = given.matrix.columns, [f"Comp.{j + 1}" for j in range(len(values))]
+    variables, names = given.matrix.columns, numbered_axis(len(values), "Comp.")
     case_scores = None
     if model and flag("scores", scores) and given.center is not None:
-        cases = matching_columns(model.table.matrix(model.table.values), variables, "x").values
-        case_scores = model.by_case((cases - given.center) / spreads @ axes, names)
+        cases = model.table
+        if covmat is not None:
+            cases = matching_columns(cases.matrix(cases.values), variables, "x")
+        case_scores = model.by_case(projected(cases.values, given.center, spreads, axes), names)
     return Princomp(
         center=None if given.center is None else pd.Series(given.center, variables),
         scale=pd.Series(spreads, variables),

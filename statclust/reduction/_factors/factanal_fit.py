@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 from statclust._core.arguments import finite_number, match_option, whole_number
 from statclust._core.decompositions import involved_in, require_variances, unit_diagonal
 from statclust._core.frames import Floats, NumericTable, numeric_table
+from statclust._core.labelled import named_axis, numbered_axis
 from statclust._core.result import as_r_lists
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError, warn
@@ -252,7 +252,7 @@ def factanal(
     turn = find_turn(unrotated, rotation, settings["rotate"])
     solution = arranged_as_factanal(unrotated, turn, rotation)
     pattern, phi = solution.loadings, None if rotation == "promax" else solution.phi
-    columns = [f"Factor{number + 1}" for number in range(count)]
+    columns = numbered_axis(count, "Factor")
     dof = degrees_of_freedom(len(names), count)
     statistic = bartlett_multiplier(n, len(names), count) * best.value if n and dof else None
     case_scores = None
@@ -275,7 +275,7 @@ def factanal(
         covariances=labelled_square(covariances.matrix.values if model else None, names),
         criteria=pd.Series(
             [best.value, best.evaluations, best.evaluations],
-            ["objective", "counts.function", "counts.gradient"],
+            named_axis("objective", "counts.function", "counts.gradient"),
         ),
         factors=count,
         dof=dof,
@@ -366,7 +366,7 @@ def _starts(matrix: Floats, count: int, start: Any, nstart: int, seed: int | Non
 def _best_minimum(
     matrix: NumericTable, count: int, starts: Floats, lower: float, settings: Settings
 ) -> Minimum:
-    criterion = partial(likelihood_criterion, matrix.values, count)
+    criterion = likelihood_criterion(matrix.values, count)
     found = [minimise(criterion, start, lower, 1.0, settings) for start in starts]
     usable = [
         minimum

@@ -15,6 +15,7 @@ from statclust._core.decompositions import (
     unit_diagonal,
 )
 from statclust._core.frames import Floats, Ints, NumericTable
+from statclust._core.labelled import named_axis, numbered_axis
 from statclust._core.large_matrices import nonzero_eigen
 from statclust._core.result import Result, summary
 from statclust._core.types import Data
@@ -355,8 +356,8 @@ def shared_components(
 ) -> dict[str, Any]:
     """All that follows from the loadings alone."""
     matrix, names, pattern = given.matrix.values, given.matrix.columns, solution.loadings
-    in_order = [f"{prefix}{j + 1}" for j in range(pattern.shape[1])]
-    columns = [in_order[j] for j in solution.order]
+    in_order = numbered_axis(pattern.shape[1], prefix)
+    columns = named_axis(*(f"{prefix}{j + 1}" for j in solution.order))
     loadings, phi = as_loadings(pattern, names, columns), labelled_square(solution.phi, columns)
     structure = pattern if solution.phi is None else pattern @ solution.phi
     model = structure @ pattern.T

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from statclust._core.frames import NumericTable, numeric_table
+from statclust._core.frames import NumericTable, is_squarable, numeric_table
+from statclust._core.labelled import named_axis
 from statclust._core.result import PrintsAsR, Result
 from statclust._errors import StatclustError
 from statclust._rformat import PrintOptions, mark_matrix
@@ -33,7 +34,7 @@ class WithLoadings(Result):
 
     def __post_init__(self) -> None:
         # `replace` may be given a plain table, such as -fit.loadings, which in R keeps its class.
-        if not isinstance(given := self["loadings"], Loadings):
+        if not isinstance(given := self.loadings, Loadings):
             table, phi = numeric_table(given, "loadings"), getattr(given, "attrs", {}).get(PHI)
             marked = as_loadings(table.values, table.index, table.columns, phi)
             object.__setattr__(self, "loadings", marked)
@@ -52,8 +53,9 @@ def loadings_table(x: Any, job: str) -> NumericTable:
     if isinstance(x, Result) and not hasattr(x, "loadings"):
         raise StatclustError(f"{job} takes a fit or its loadings, not a {type(x).__name__}.")
     table = numeric_table(x["loadings"] if isinstance(x, Result) else x)
-    table.refuse_infinite(job)
-    table.refuse_missing(job, "Give every loading, the small ones too.")
+    if not is_squarable(table.values):
+        table.refuse_infinite(job)
+        table.refuse_missing(job, "Give every loading, the small ones too.")
     return table
 
 
@@ -117,9 +119,10 @@ def loadings(
         raise StatclustError(f"A {type(x).__name__} has no loadings.{hint}")
     options: dict[str, Any] = {"digits": digits, "cutoff": cutoff, "sort": sort}
     given = {name: value for name, value in options.items() if value is not None}
-    PrintOptions(**given)
-    chosen = table.copy()
-    chosen.attrs["r_print"] = given
+    if given:
+        PrintOptions(**given)
+    chosen = Loadings(table.to_numpy(), table.index.view(), table.columns.view())
+    chosen.attrs = table.attrs | {"r_print": given}
     return chosen
 
 
@@ -137,4 +140,4 @@ def variance_table(pattern: pd.DataFrame, phi: pd.DataFrame | None, total: float
         with np.errstate(invalid="ignore"):
             rows["Proportion Explained"] = sizes / sizes.sum()
         rows["Cumulative Proportion"] = rows["Proportion Explained"].cumsum()
-    return mark_matrix(pd.DataFrame(rows.values(), list(rows), pattern.columns))
+    return mark_matrix(pd.DataFrame(np.array([*rows.values()]), named_axis(*rows), pattern.columns))

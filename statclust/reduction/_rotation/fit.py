@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -130,9 +130,14 @@ def rotation_name(argument: str, given: object) -> str:
     return match_option(argument, given, ["none", *ROTATIONS])
 
 
+@cache
+def _parameters(function: Callable[..., Any]) -> list[str]:
+    return list(inspect.signature(function).parameters)
+
+
 def check_extras(function: Callable[..., Any], given: Iterable[str], extras: Iterable[str]) -> None:
     """Refuse what a function's ``**`` parameter caught beyond `extras`, as any unknown keyword."""
-    *own, _ = inspect.signature(function).parameters
+    *own, _ = _parameters(function)
     check_keywords(function.__name__, given, [*own, *extras])
 
 
@@ -154,7 +159,7 @@ def find_turn(
 
     if starts is None or starts.count == 1:
         turn = rotate(rows)
-    elif "maxit" in inspect.signature(ROTATIONS[name]).parameters:
+    elif "maxit" in _parameters(ROTATIONS[name]):
         turn = starts.best_turn(rows, rotate)
     else:
         raise StatclustError(
@@ -170,7 +175,8 @@ def usable_turn(rotate: Callable[[], Turn], name: str, count: int) -> Turn:
     try:
         with np.errstate(over="raise", invalid="raise", divide="raise"):
             turn = rotate()
-        if np.linalg.cond(turn.matrix) < 1e7:
+        is_orthogonal = not turn.oblique and np.isfinite(turn.matrix).all()
+        if is_orthogonal or np.linalg.cond(turn.matrix) < 1e7:
             return turn
     except UnrotatableError:
         raise
@@ -183,7 +189,7 @@ def usable_turn(rotate: Callable[[], Turn], name: str, count: int) -> Turn:
 
 
 def _checked_options(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    known = [] if name == "none" else list(inspect.signature(ROTATIONS[name]).parameters)[1:]
+    known = [] if name == "none" else _parameters(ROTATIONS[name])[1:]
     checked: dict[str, Any] = {}
     for option, value in options.items():
         if option not in known:

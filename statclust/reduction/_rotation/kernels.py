@@ -45,8 +45,17 @@ def unit_rows(loadings: Floats) -> Floats:
 
 
 def _nearest_orthogonal(matrix: Floats) -> tuple[Floats, float]:
-    left, values, right = np.linalg.svd(matrix)
-    return left @ right, float(values.sum())
+    from scipy.linalg.lapack import dgesdd
+
+    left, values, right, failure = dgesdd(matrix)
+    if failure:
+        raise np.linalg.LinAlgError("The singular values did not converge.")
+    return left.dot(right), float(np.add.reduce(values))
+
+
+def _column_means(x: Floats) -> Floats:
+    """`mean` takes five times as long, and a rotation asks hundreds of times."""
+    return np.add.reduce(x) / len(x)
 
 
 def varimax_turn(loadings: Floats, normalize: bool = True, eps: float = 1e-5) -> Turn:
@@ -57,9 +66,9 @@ def varimax_turn(loadings: Floats, normalize: bool = True, eps: float = 1e-5) ->
     x = unit_rows(loadings) if normalize else loadings
     matrix, level = np.eye(x.shape[1]), 0.0
     for _ in range(_MOST_ITERATIONS):
-        rotated, previous = x @ matrix, level
-        squares = rotated**2
-        matrix, level = _nearest_orthogonal(x.T @ (rotated * (squares - squares.mean(axis=0))))
+        rotated, previous = x.dot(matrix), level
+        squares = rotated * rotated
+        matrix, level = _nearest_orthogonal(x.T.dot(rotated * (squares - _column_means(squares))))
         if level < previous * (1 + eps) or level == 0:
             return Turn(matrix)
     return Turn(matrix, converged=False)
@@ -99,7 +108,7 @@ def _towards(loadings: Floats, target: Floats) -> Floats:
 def _orthomax(gamma: float, loadings: Floats) -> tuple[float, Floats]:
     """Quartimax at 0, varimax at 1, and equamax at half the number of factors."""
     squares = loadings**2
-    excess = squares - gamma * squares.mean(axis=0)
+    excess = squares - gamma * _column_means(squares)
     return -float(np.vdot(squares, excess)) / 4, -loadings * excess
 
 
@@ -107,7 +116,7 @@ def _oblimin(gam: float, loadings: Floats) -> tuple[float, Floats]:
     squares = loadings**2
     others = squares.sum(axis=1, keepdims=True) - squares
     if gam:
-        others -= gam * others.mean(axis=0)
+        others -= gam * _column_means(others)
     return float(np.vdot(squares, others)) / 4, loadings * others
 
 

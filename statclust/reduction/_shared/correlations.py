@@ -10,7 +10,15 @@ import numpy as np
 from statclust._core.arguments import match_option, whole_number
 from statclust._core.dask.table import PartitionedTable, any_table
 from statclust._core.decompositions import refuse_constant, require_variances, unit_diagonal
-from statclust._core.frames import Floats, NumericTable, is_dask, numeric_table, same_labels
+from statclust._core.frames import (
+    Floats,
+    NumericTable,
+    has_missing,
+    is_dask,
+    is_squarable,
+    numeric_table,
+    same_labels,
+)
 from statclust._errors import StatclustError, warn
 from statclust._formula import report_dropped
 from statclust._rformat import is_default_axis
@@ -84,10 +92,12 @@ class Associations:
 
     @property
     def is_correlation(self) -> bool:
-        return bool(np.allclose(np.diag(self.matrix.values), 1, 0, 1e-8))
+        return bool(np.abs(self.matrix.values.diagonal() - 1).max() <= 1e-8)
 
 
 def _pair_counts(values: Floats) -> Floats:
+    if not has_missing(values):
+        return np.full((values.shape[1],) * 2, float(len(values)))
     observed = 1.0 - np.isnan(values)
     return observed.T @ observed
 
@@ -107,7 +117,7 @@ def read_table_or_matrix(
         or (np.diag(table.values) == 1).all()
         or (not is_default_axis(table.columns) and same_labels(table.index, table.columns))
     ):
-        return _checked_matrix(symmetric_table(x, argument), checked_n_obs(n_obs), job)
+        return _checked_matrix(symmetric_table(table, argument), checked_n_obs(n_obs), job)
     _check_cases(table, n_obs, job)
     return table
 
@@ -122,9 +132,12 @@ def _check_cases(table: NumericTable | PartitionedTable, n_obs: Any, job: str) -
     n = table.values.shape[0]
     if checked_n_obs(n_obs) not in (None, n):
         warn(Term("{} counts the data's {:,} rows, and not {}.", job, n, n_obs))
-    table.refuse_infinite(job)
-    table.refuse_empty_columns(job)
-    table.refuse_extreme(job)
+    if isinstance(table, NumericTable) and is_squarable(table.values):
+        table.refuse_underflow(job)
+    else:
+        table.refuse_infinite(job)
+        table.refuse_empty_columns(job)
+        table.refuse_extreme(job)
     if n < 2:
         raise StatclustError(f"{job} needs two rows or more.")
 
@@ -132,7 +145,8 @@ def _check_cases(table: NumericTable | PartitionedTable, n_obs: Any, job: str) -
 def _checked_matrix(matrix: NumericTable, n_obs: int | None, job: str) -> Associations:
     require_variances(matrix.values, matrix.columns, job)
     correlations = unit_diagonal(matrix.values)
-    if len(beyond := np.argwhere(np.abs(correlations) > 1 + 1e-8)):
+    if np.abs(correlations).max() > 1 + 1e-8:
+        beyond = np.argwhere(np.abs(correlations) > 1 + 1e-8)
         raise StatclustError(
             f"{job} was given a matrix in which {matrix.name_columns(beyond[0])} correlate "
             f"{correlations[*beyond[0]]:.3g}. Look for a typing error."
@@ -259,13 +273,16 @@ def _latent_associations(
 
 def defined_associations(cases: NumericTable | PartitionedTable, kind: str, job: str) -> Floats:
     sizes = cases.census.extremes if isinstance(cases, PartitionedTable) else cases.values
-    if (tiny := np.nanmax(np.abs(sizes), axis=0) < 1e-70).any():
+    # One value of ordinary size clears a column.
+    tiny = ~(np.abs(sizes[0]) >= 1e-70)
+    if tiny.any() and (tiny := np.nanmax(np.abs(sizes), axis=0) < 1e-70).any():
         raise StatclustError(f"The values in {cases.name_columns(tiny)} are too small. Rescale.")
     return _defined(association_matrix(cases.values, kind), cases, job)
 
 
 def _defined(values: Floats, cases: NumericTable | PartitionedTable, job: str) -> Floats:
-    if len(undefined := np.argwhere(~np.isfinite(values))):
+    if not np.isfinite(values).all():
+        undefined = np.argwhere(~np.isfinite(values))
         raise StatclustError(
             f"{job} cannot relate {cases.name_columns(undefined[0])}: too few rows have both, or "
             "one is constant in those rows. Drop one of them."

@@ -1,5 +1,6 @@
 """Covariance matrices as `factanal` and `princomp` take them, and `cov2cor`."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -62,19 +63,22 @@ def cov2cor(v: Data) -> pd.DataFrame:
 
 
 def is_symmetric(values: Floats) -> bool:
-    return len(values) == values.shape[1] and not _asymmetric_cells(values).any()
+    return len(values) == values.shape[1] and _asymmetric_cell(values) is None
 
 
-def _asymmetric_cells(values: Floats) -> Any:
+def _asymmetric_cell(values: Floats) -> tuple[int, int] | None:
+    if not np.count_nonzero(values != values.T):
+        return None
     sizes = np.sqrt(np.abs(np.diag(values)))
     tolerances = 1e-8 * np.nan_to_num(np.outer(sizes, sizes), posinf=0)
-    return ~np.isclose(values, values.T, 1e-8, tolerances, equal_nan=True)
+    cells = np.argwhere(~np.isclose(values, values.T, 1e-8, tolerances, equal_nan=True))
+    return tuple(cells[0]) if len(cells) else None
 
 
 def symmetric_table(x: Any, argument: str) -> NumericTable:
     table = square_table(x, argument)
-    if len(cells := np.argwhere(_asymmetric_cells(table.values))):
-        i, j = cells[0]
+    if cell := _asymmetric_cell(table.values):
+        i, j = cell
         raise StatclustError(
             f"{argument} is not symmetric: for {table.name_columns([i, j])} it has both "
             f"{table.values[i, j]:g} and {table.values[j, i]:g}. Fill both triangles alike."
@@ -112,14 +116,16 @@ def sample_covariances(table: NumericTable | PartitionedTable, job: str) -> Cova
         matrix = NumericTable(quick_pearson(table, False), table.columns, table.columns)
         return Covariances(matrix, n, table.census.means)
     # In the steps of R's cov.wt, because the signs of eigenvectors can hang on the last bit.
-    weights = np.full(n, 1 / n)
     # A constant column's mean can be a bit off its one value, which would leave it a variance.
     center = np.where(
         table.constant_columns(), table.values[0], column_sums(table.values * (1 / n))
     )
-    deviations = np.asfortranarray(np.sqrt(1 / n) * (table.values - center))
+    deviations = np.subtract(table.values, center, order="F")
+    deviations *= math.sqrt(1 / n)
     upper = dsyrk(1.0, deviations, trans=True)
-    products = (upper + np.triu(upper, 1).T) / (1 - vector_sum(weights**2))
+    products = upper + upper.T
+    np.fill_diagonal(products, upper.diagonal())
+    products /= 1 - vector_sum(np.full(n, (1 / n) * (1 / n)))
     matrix = NumericTable(products, table.columns, table.columns)
     return Covariances(matrix, n, center)
 

@@ -5,7 +5,6 @@ Each method has the start and the stopping rule of its R counterpart, so that it
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -83,13 +82,17 @@ def likelihood_loadings(matrix: Floats, count: int, uniquenesses: Floats) -> tup
 
 
 def _likelihood_gradient(matrix: Floats, loadings: Floats, uniquenesses: Floats) -> Floats:
-    return ((loadings**2).sum(axis=1) + uniquenesses - np.diag(matrix)) / uniquenesses**2
+    explained = np.add.reduce(loadings * loadings, 1)
+    return (explained + uniquenesses - matrix.diagonal()) / (uniquenesses * uniquenesses)
 
 
-def likelihood_criterion(matrix: Floats, count: int, uniquenesses: Floats) -> tuple[float, Floats]:
-    loadings, rest = likelihood_loadings(matrix, count, uniquenesses)
-    value = float((rest - np.log(rest) - 1).sum())
-    return value, _likelihood_gradient(matrix, loadings, uniquenesses)
+def likelihood_criterion(matrix: Floats, count: int) -> Objective:
+    def criterion(uniquenesses: Floats) -> tuple[float, Floats]:
+        loadings, rest = likelihood_loadings(matrix, count, uniquenesses)
+        value = float(np.add.reduce(rest - np.log(rest) - 1))
+        return value, _likelihood_gradient(matrix, loadings, uniquenesses)
+
+    return criterion
 
 
 def _least_squares_criterion(matrix: Floats, count: int, method: str) -> Objective:
@@ -123,7 +126,7 @@ def by_optimiser(matrix: Floats, count: int, method: str) -> Extraction:
     explained = squared_multiple_correlations(matrix)
     start = explained if method in ("wls", "gls") else 1 - explained
     criterion = (
-        partial(likelihood_criterion, matrix, count)
+        likelihood_criterion(matrix, count)
         if method == "ml"
         else _least_squares_criterion(matrix, count, method)
     )

@@ -6,8 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statclust._core.decompositions import involved_in, require_full_rank, unit_diagonal
+from statclust._core.decompositions import (
+    involved_in,
+    is_clearly_positive,
+    require_full_rank,
+    unit_diagonal,
+)
 from statclust._core.frames import Floats, NumericTable
+from statclust._core.labelled import named_axis
 from statclust._errors import StatclustError
 from statclust._rformat import NOT_A_NUMBER, mark_not_a_number
 from statclust.reduction._shared.extractions import with_diagonal
@@ -38,6 +44,8 @@ def upper_tail(chisq: float, dof: int) -> float:
 
 
 def require_positive_definite(matrix: NumericTable, n_obs: int | None, job: str) -> None:
+    if (n_obs is None or n_obs > len(matrix.columns)) and is_clearly_positive(matrix.values):
+        return
     require_invertible(matrix, n_obs, job)
     values, vectors = np.linalg.eigh(unit_diagonal(matrix.values))
     if values[0] < 0:
@@ -133,7 +141,9 @@ def fit_indices(
         "crms": shared["rms"] * math.sqrt(null_dof / positive_dof),
         "tli": float(tli),
         "cfi": float(cfi),
-        "rmsea": pd.Series([rmsea, *limits, 1 - alpha], ["RMSEA", "lower", "upper", "confidence"]),
+        "rmsea": pd.Series(
+            [rmsea, *limits, 1 - alpha], named_axis("RMSEA", "lower", "upper", "confidence")
+        ),
         "bic": statistic - positive_dof * math.log(n),
         "sabic": statistic - positive_dof * math.log((n + 2) / 24),
         "ebic": shared["chi"] - positive_dof * math.log(nh),

@@ -10,8 +10,9 @@ point that we try is one that R tries, in the reference case ``reduction/optim_p
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,11 +47,20 @@ class Minimum:
     steepest: float
 
 
-@dataclass(frozen=True)
-class _Point:
+class _Point(NamedTuple):
     x: Floats
     value: float
     gradient: Floats
+
+
+class _Update(NamedTuple):
+    """A step, and what it taught of the curvature."""
+
+    move: Floats
+    #: The term that it adds to the Hessian.
+    gain: Floats
+    #: The diagonal from which the Hessian starts, while this is the latest step.
+    scale: float
 
 
 class _Problem:
@@ -67,15 +77,16 @@ class _Problem:
         return _Point(x, value, gradient * self._scale)
 
     def steepest(self, point: _Point) -> float:
-        return float(
-            np.abs(np.clip(point.gradient, point.x - self.upper, point.x - self.lower)).max()
-        )
+        slopes = np.minimum(np.maximum(point.gradient, point.x - self.upper), point.x - self.lower)
+        return float(np.maximum.reduce(np.abs(slopes)))
 
     def reach(self, x: Floats, direction: Floats) -> Floats:
         """The step at which each coordinate meets its bound."""
         room = self.bounds_towards(direction) - x
+        if np.count_nonzero(direction) == len(x):
+            return np.maximum(room / direction, 0.0)
         steps = np.divide(room, direction, out=np.full(len(x), np.inf), where=direction != 0)
-        return np.maximum(steps, 0)
+        return np.maximum(steps, 0.0)
 
     def bounds_towards(self, direction: Floats) -> Floats:
         return np.where(direction > 0, self.upper, self.lower)
@@ -87,7 +98,7 @@ def minimise(
     """`objective` gives a value and its gradient."""
     problem = _Problem(objective, lower, upper, settings.parscale)
     point = problem.at(np.clip(start / settings.parscale, problem.lower, problem.upper))
-    memory: deque[tuple[Floats, Floats]] = deque(maxlen=settings.lmm)
+    memory: deque[_Update] = deque(maxlen=settings.lmm)
     iterations, ending = 0, "converged"
     while problem.steepest(point) > settings.pgtol:
         target = _model_minimum(problem, point, memory)
@@ -107,37 +118,33 @@ def minimise(
             break
         move, change = point.x - previous.x, point.gradient - previous.gradient
         # Without upward curvature, the update would leave the model with no minimum.
-        if move @ change > _EPSILON * -(previous.gradient @ move):
-            memory.append((move, change))
+        if (curvature := move.dot(change)) > _EPSILON * -previous.gradient.dot(move):
+            gain = change[:, None] * (change / curvature)
+            memory.append(_Update(move, gain, change.dot(change) / curvature))
     steepest = problem.steepest(point) / settings.parscale
     return Minimum(point.x * settings.parscale, point.value, problem.evaluations, ending, steepest)
 
 
-def _hessian(size: int, memory: Iterable[tuple[Floats, Floats]]) -> Floats:
-    pairs = list(memory)
-    if not pairs:
-        return np.eye(size)
-    move, change = pairs[-1]
-    hessian = np.eye(size) * (change @ change / (move @ change))
-    for move, change in pairs:
-        image = hessian @ move
-        hessian += change[:, None] * (change / (move @ change))
-        hessian -= image[:, None] * (image / (move @ image))
+def _hessian(size: int, memory: deque[_Update]) -> Floats:
+    hessian = np.zeros((size, size))
+    hessian.flat[:: size + 1] = memory[-1].scale if memory else 1.0
+    for move, gain, _ in memory:
+        image = hessian.dot(move)
+        hessian += gain
+        hessian -= image[:, None] * (image / move.dot(image))
     return hessian
 
 
-def _model_minimum(
-    problem: _Problem, point: _Point, memory: deque[tuple[Floats, Floats]]
-) -> Floats:
+def _model_minimum(problem: _Problem, point: _Point, memory: deque[_Update]) -> Floats:
     """From the Cauchy point, a Newton step in the free coordinates, up to the first bound."""
     hessian = _hessian(len(point.x), memory)
     x, free = _cauchy_point(problem, point, hessian)
-    if memory and free.any():
-        slopes = point.gradient + hessian @ (x - point.x)
+    if memory and np.count_nonzero(free):
+        slopes = point.gradient + hessian.dot(x - point.x)
         newton = np.zeros(len(x))
-        newton[free] = np.linalg.solve(hessian[np.ix_(free, free)], -slopes[free])
+        newton[free] = _solved(hessian.compress(free, 0).compress(free, 1), -slopes[free])
         reach = problem.reach(x, newton)
-        blocker = np.argmin(reach)
+        blocker = reach.argmin()
         x = x + min(reach[blocker], 1) * newton
         if reach[blocker] < 1:
             # Rounding may have left it just off the bound.
@@ -145,22 +152,34 @@ def _model_minimum(
     return x
 
 
+def _solved(matrix: Floats, right: Floats) -> Floats:
+    from scipy.linalg.lapack import dgesv
+
+    *_, solution, failure = dgesv(matrix, right)
+    if failure:
+        raise np.linalg.LinAlgError("Singular matrix")
+    return solution
+
+
 def _cauchy_point(problem: _Problem, point: _Point, hessian: Floats) -> tuple[Floats, Mask]:
     """The model's first minimum along steepest descent, which bends at each bound it meets."""
-    reach, ends = problem.reach(point.x, -point.gradient), problem.bounds_towards(-point.gradient)
-    is_on_bound = (point.x <= problem.lower) | (point.x >= problem.upper)
-    # A coordinate with no slope stays on its bound ("no slope").
-    free = (reach > 0) & ~(is_on_bound & (point.gradient == 0))
-    x, direction, elapsed = point.x.copy(), np.where(free, -point.gradient, 0.0), 0.0
-    for j in np.argsort(reach, kind="stable"):
+    descent = -point.gradient
+    reach = problem.reach(point.x, descent)
+    free = reach > 0
+    if np.count_nonzero(descent) < len(descent):
+        # A coordinate with no slope stays on its bound ("no slope").
+        free &= (descent != 0) | ((point.x > problem.lower) & (point.x < problem.upper))
+    x, direction, elapsed = point.x.copy(), np.where(free, descent, 0.0), 0.0
+    for j in reach.argsort(kind="stable").tolist():
         if direction[j] == 0:
             continue
-        image = hessian @ direction
-        best = -(point.gradient @ direction + (x - point.x) @ image) / (direction @ image)
+        image = hessian.dot(direction)
+        best = -(point.gradient.dot(direction) + (x - point.x).dot(image)) / direction.dot(image)
         if best < reach[j] - elapsed:
             return x + max(best, 0) * direction, free
         x += (reach[j] - elapsed) * direction
-        x[j], direction[j], free[j], elapsed = ends[j], 0.0, False, reach[j]
+        x[j] = problem.upper if descent[j] > 0 else problem.lower
+        direction[j], free[j], elapsed = 0.0, False, reach[j]
     return x, free
 
 
@@ -168,7 +187,7 @@ def _move_towards(
     problem: _Problem, start: _Point, target: Floats, is_first: bool
 ) -> _Point | None:
     direction = target - start.x
-    slope = float(start.gradient @ direction)
+    slope = float(start.gradient.dot(direction))
     if not slope < 0:
         return None
     latest = start
@@ -176,9 +195,9 @@ def _move_towards(
     def evaluate(step: float) -> Trial:
         nonlocal latest
         latest = problem.at(target if step == 1 else start.x + step * direction)
-        return Trial(step, latest.value, float(latest.gradient @ direction))
+        return Trial(step, latest.value, float(latest.gradient.dot(direction)))
 
     # The target is within the box, so only rounding can put a bound nearer than 1.
-    room = float(np.clip(problem.reach(start.x, direction).min(), 1, _LONGEST_STEP))
+    room = min(max(float(problem.reach(start.x, direction).min()), 1.0), _LONGEST_STEP)
     accepted = search_line(evaluate, Trial(0.0, start.value, slope), 1.0 if is_first else room)
     return None if accepted is None else latest

@@ -9,11 +9,12 @@ import pandas as pd
 
 from statclust._core.dask.table import PartitionedTable, each_row
 from statclust._core.decompositions import dependent_columns, symmetric_power
-from statclust._core.frames import Floats
+from statclust._core.frames import Floats, has_missing
 from statclust._errors import StatclustError
 from statclust.reduction._shared.extractions import pseudo_inverse, with_diagonal
 
 SCORINGS = ("regression", "Thurstone", "tenBerge", "Anderson", "Bartlett", "Harman")
+_CELLS_AT_ONCE = 2**14
 
 
 def regression_weights(matrix: Floats, structure: Floats) -> Floats:
@@ -69,10 +70,12 @@ def moments(values: Any) -> tuple[Floats, Floats]:
         counts, means = values.census.observed, values.census.means
         squares = values.census.squares_about(means)
     else:
-        seen = ~np.isnan(values)
-        counts = seen.sum(axis=0)
-        means = np.where(seen, values, 0.0).sum(axis=0) / counts
-        deviations = np.where(seen, values - means, 0.0)
+        gaps = np.isnan(values) if has_missing(values) else None
+        counts = len(values) - (0 if gaps is None else gaps.sum(axis=0))
+        means = np.einsum("ij->j", values if gaps is None else np.where(gaps, 0.0, values)) / counts
+        deviations = values - means
+        if gaps is not None:
+            deviations[gaps] = 0.0
         squares = np.einsum("ij,ij->j", deviations, deviations)
     return means, np.sqrt(squares / (counts - 1))
 
@@ -83,6 +86,15 @@ def standardised(values: Any, like: Any) -> Any:
 
 def in_units(centres: Any, spreads: Any, values: Floats) -> Floats:
     return (values - centres) / spreads
+
+
+def projected(values: Floats, centres: Any, spreads: Any, axes: Floats) -> Floats:
+    """``in_units(...) @ axes``, in runs of rows that stay in the processor's cache."""
+    scores, step = np.empty((len(values), axes.shape[1])), max(_CELLS_AT_ONCE // len(axes), 64)
+    for first in range(0, len(values), step):
+        rows = slice(first, first + step)
+        np.matmul(in_units(centres, spreads, values[rows]), axes, out=scores[rows])
+    return scores
 
 
 def fill_values(values: Any, statistic: str) -> Floats:
@@ -132,9 +144,10 @@ class Training:
         return score(values)
 
     def _score_rows(self, weights: Floats, values: Floats) -> Floats:
-        standard = in_units(self.means, self.deviations, filled(values, self.fill))
+        values = filled(values, self.fill)
         if self.score_moments is None:
-            return standard @ weights
+            return projected(values, self.means, self.deviations, weights)
+        standard = in_units(self.means, self.deviations, values)
         return in_units(*self.score_moments, _mean_over_answered(weights, standard))
 
 
