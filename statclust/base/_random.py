@@ -1,12 +1,9 @@
-"""`set_seed`, `sample`, `runif` and `rnorm`, on one stream that is R's.
+"""`set_seed`, `sample`, `runif` and `rnorm`, on one stream that is R's."""
 
-``?sample`` describes sampling with unequal probabilities. What it leaves open is shown by the
-reference case ``base/stream_rules``, whose records the comments name.
-"""
-
+import math
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
@@ -17,10 +14,11 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, flag, match_option, whole_number
 from statclust._core.frames import Floats, Ints, as_series, is_vector, numeric_vector, refuse_dask
-from statclust._core.memory import require_memory
+from statclust._core.memory import fits_in_memory, require_memory
 from statclust._core.types import Numbers, Vector
 from statclust._errors import StatclustError
 from statclust.base._stream import Stream
+from statclust.base._weighted import weighted_sample
 
 # R refuses more ("largest" in the reference case base/stream_rules).
 _LARGEST_POPULATION = 4.5e15
@@ -155,20 +153,34 @@ def sample(
     >>> sc.sample(["a", "b", "c"], seed=4).tolist()
     ['c', 'a', 'b']
     """
+    n, items = _population(x)
+    if n > _LARGEST_POPULATION:
+        raise StatclustError(f"x must be at most 4.5e15, as in R, not {n:g}.")
+    size = n if size is None else draw_count("size", size)
+    if not fits_in_memory(12 * size):
+        require_memory(12 * size, f"A sample of {size:,}", "Draw fewer.")
+    positions = _positions(stream_for(seed), n, size, flag("replace", replace), prob)
+    if items is None:
+        positions += 1
+        return positions
+    return items.take(positions)
+
+
+def _population(x: Any) -> tuple[int, Any]:
+    """The number of items, and the items unless they are 1 to that number."""
+    if type(x) is int and 1 <= x <= _LARGEST_POPULATION:
+        return x, None
+    if type(x) is np.ndarray and x.ndim == 1 and len(x) > 1 and x.dtype.kind in "biuf":
+        return len(x), x
+    if type(x) is list and set(map(type, x)) == {str}:
+        return len(x), np.array(x, object)
     if isinstance(x, pd.DataFrame):
         raise StatclustError("To sample rows, write x.iloc[sc.sample(len(x), size) - 1].")
     items = as_series(x)
     only = items.iloc[0] if len(items) == 1 else None
-    is_count = isinstance(only, Real) and not isinstance(only, bool) and 1 <= float(only) < np.inf
-    n = int(items.iloc[0]) if is_count else len(items)
-    if n > _LARGEST_POPULATION:
-        raise StatclustError(f"x must be at most 4.5e15, as in R, not {n:g}.")
-    size = n if size is None else draw_count("size", size)
-    require_memory(12 * size, f"A sample of {size:,}", "Draw fewer.")
-    positions = _positions(stream_for(seed), n, size, flag("replace", replace), prob)
-    if is_count:
-        return positions + 1
-    return items.iloc[positions] if isinstance(x, pd.Series) else items.to_numpy()[positions]
+    if isinstance(only, Real) and not isinstance(only, bool) and 1 <= float(only) < np.inf:
+        return int(items.iloc[0]), None
+    return len(items), items if isinstance(x, pd.Series) else items.to_numpy()
 
 
 def _positions(stream: Stream, n: int, size: int, replace: bool, prob: Any) -> Ints:
@@ -182,7 +194,7 @@ def _positions(stream: Stream, n: int, size: int, replace: bool, prob: Any) -> I
         raise StatclustError(
             f"prob must have one weight for each of {n} items, not {len(weights)}."
         )
-    if not (np.isfinite(weights) & (weights >= 0)).all():
+    if np.count_nonzero(np.isfinite(weights) & (weights >= 0)) < n:
         raise StatclustError("prob must be finite and not negative, with none missing.")
     positive = np.count_nonzero(weights)
     if positive < (1 if replace else max(size, 1)):
@@ -192,21 +204,48 @@ def _positions(stream: Stream, n: int, size: int, replace: bool, prob: Any) -> I
 
 def draw_count(argument: str, value: object) -> int:
     """A number of draws. R drops the fraction, and scripts such as ``0.7 * n`` rely on it."""
+    if type(value) is int and 0 <= value <= _LARGEST_POPULATION:
+        return value
     return whole_number(argument, int(finite_number(argument, value)), minimum=0)
 
 
-def _recycled(n: Any, **parameters: Any) -> list[Floats]:
-    """Each parameter repeated to the number of draws, which a vector `n` gives by its length."""
-    refuse_dask(n, "n")
-    count = len(n) if is_vector(n) else draw_count("n", n)
-    require_memory(12 * count, f"Drawing {count:,} numbers", "Draw fewer.")
-    vectors = []
-    for name, value in parameters.items():
-        vector = numeric_vector(value, name)
-        if len(vector) == 0 or not np.isfinite(vector).all():
-            raise StatclustError(f"{name} must be finite, with none missing.")
-        vectors.append(np.tile(vector, count // len(vector) + 1)[:count])
-    return vectors
+def _count_of(n: Any) -> int:
+    """The number of draws, which a vector gives by its length."""
+    if type(n) is not int:
+        refuse_dask(n, "n")
+        n = len(n) if is_vector(n) else n
+    count = draw_count("n", n)
+    if not fits_in_memory(12 * count):
+        require_memory(12 * count, f"Drawing {count:,} numbers", "Draw fewer.")
+    return count
+
+
+def _recycled(argument: str, value: Any, count: int) -> Any:
+    """One number as a float, and more as a vector repeated to the number of draws."""
+    if count and isinstance(value, (int, float)) and math.isfinite(value):
+        return float(value)
+    vector = numeric_vector(value, argument)
+    if len(vector) == 0 or not np.isfinite(vector).all():
+        raise StatclustError(f"{argument} must be finite, with none missing.")
+    return np.tile(vector, count // len(vector) + 1)[:count]
+
+
+def _stretched(draw: Callable[[int], Floats], count: int, origin: Any, width: Any) -> Floats:
+    """``origin + width * draw(count)``. Where the answer is certain, R draws nothing."""
+    if type(width) is not float or width == 0:
+        values, widths = np.full(count, origin), np.full(count, width)
+        varies = widths > 0
+        values[varies] += widths[varies] * draw(int(np.count_nonzero(varies)))
+        return values
+    values = draw(count)
+    if width != 1 or type(origin) is not float or origin != 0:
+        values *= width
+        values += origin
+    return values
+
+
+def _is_negative(width: Any) -> bool:
+    return bool(width < 0 if type(width) is float else (width < 0).any())
 
 
 def runif(n: int | Vector, min: Numbers = 0, max: Numbers = 1, seed: int | None = None) -> Floats:
@@ -236,13 +275,12 @@ def runif(n: int | Vector, min: Numbers = 0, max: Numbers = 1, seed: int | None 
     >>> sc.rprint(sc.runif(2, seed=1))
     [1] 0.2655087 0.3721239
     """
-    low, high = _recycled(n, min=min, max=max)
-    if (low > high).any():
+    count = _count_of(n)
+    low = _recycled("min", min, count)
+    width = _recycled("max", max, count) - low
+    if _is_negative(width):
         raise StatclustError("min must not be above max.")
-    # Where the answer is certain, R draws nothing.
-    varies = low < high
-    low[varies] += (high - low)[varies] * stream_for(seed).uniforms(int(varies.sum()))
-    return low
+    return _stretched(stream_for(seed).uniforms, count, low, width)
 
 
 def uniform_in_box(n: int, low: Floats, high: Floats) -> Floats:
@@ -277,77 +315,8 @@ def rnorm(n: int | Vector, mean: Numbers = 0, sd: Numbers = 1, seed: int | None 
     >>> sc.rprint(sc.rnorm(2, seed=1))
     [1] -0.6264538  0.1836433
     """
-    centre, spread = _recycled(n, mean=mean, sd=sd)
-    if (spread < 0).any():
+    count = _count_of(n)
+    centre, spread = _recycled("mean", mean, count), _recycled("sd", sd, count)
+    if _is_negative(spread):
         raise StatclustError("sd must not be negative.")
-    varies = spread > 0
-    centre[varies] += spread[varies] * stream_for(seed).normals(int(varies.sum()))
-    return centre
-
-
-def weighted_sample(stream: Stream, weights: Floats, count: int, replace: bool) -> Ints:
-    """`count` positions, chosen in proportion to `weights`."""
-    # cumsum adds in order, as R does here; sum would add pairwise ("total").
-    probabilities = weights / np.cumsum(weights)[-1]
-    n = len(weights)
-    # ?sample's "more than 200 reasonably probable values" are those with over a tenth of an even
-    # share ("aliases count" and "aliases share").
-    if replace and np.count_nonzero(n * probabilities > 0.1) > 200:
-        return _by_aliases(stream, probabilities, count)
-    items = np.array(_largest_first(probabilities.tolist()), dtype=np.int64)
-    probabilities = probabilities[items]
-    uniforms = stream.uniforms(count)
-    if replace:
-        return items[np.searchsorted(np.cumsum(probabilities)[:-1], uniforms)]
-    drawn = np.empty(count, dtype=np.int64)
-    mass_left = 1.0
-    for draw, uniform in enumerate(uniforms):
-        place = np.searchsorted(np.cumsum(probabilities)[:-1], mass_left * uniform)
-        drawn[draw] = items[place]
-        mass_left -= probabilities[place]
-        items, probabilities = np.delete(items, place), np.delete(probabilities, place)
-    return drawn
-
-
-def _largest_first(keys: list[float]) -> list[int]:
-    """Positions by falling key. A heapsort leaves equal keys in R's order ("ties")."""
-    heap = list(range(len(keys)))
-
-    def sift_down(parent: int, size: int) -> None:
-        item = heap[parent]
-        while (child := 2 * parent + 1) < size:
-            if child + 1 < size and keys[heap[child + 1]] < keys[heap[child]]:
-                child += 1
-            if keys[heap[child]] >= keys[item]:
-                break
-            heap[parent], parent = heap[child], child
-        heap[parent] = item
-
-    for parent in reversed(range(len(heap) // 2)):
-        sift_down(parent, len(heap))
-    for size in range(len(heap) - 1, 0, -1):
-        heap[0], heap[size] = heap[size], heap[0]
-        sift_down(0, size)
-    return heap
-
-
-def _by_aliases(stream: Stream, probabilities: Floats, count: int) -> Ints:
-    """Walker's alias method: each item's slot is shared with one likelier item.
-
-    The first item that is short of a full slot is topped up by the last that has more than enough
-    ("aliases pairs").
-    """
-    n = len(probabilities)
-    share = probabilities * n
-    alias = np.arange(n)
-    needy = np.flatnonzero(share < 1).tolist()
-    donors = np.flatnonzero(share >= 1).tolist()
-    for item in needy:
-        if not donors:
-            break
-        alias[item] = donor = donors[-1]
-        share[donor] += share[item] - 1
-        if share[donor] < 1:
-            needy.append(donors.pop())
-    slots, fractions = stream.positions_and_fractions(n, count)
-    return np.where(fractions < share[slots], slots, alias[slots])
+    return _stretched(stream_for(seed).normals, count, centre, spread)

@@ -29,6 +29,11 @@ CALLS = 12
 
 
 def analyses():
+    for sampler in ("Rounding", "Rejection"):
+        sc.set_seed(1, sample_kind=sampler)
+        yield sc.runif(700), sc.rnorm(700), sc.sample(700), sc.sample(2**50 + 1, 9)
+        yield sc.sample(70_000, 9, True), sc.sample(9, prob=np.arange(9) % 4 + 1)
+        yield sc.sample(300, 99, True, np.arange(300) % 9 + 1)
     sc.set_seed(1)
     gaps, flowers = numbers("animals"), numbers("iris").iloc[::4]
     for x in (flowers, numbers("bfi").iloc[:36, :3]):

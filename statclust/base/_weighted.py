@@ -1,0 +1,107 @@
+"""Sampling with unequal probabilities.
+
+``?sample`` describes it. What it leaves open is shown by the reference case ``base/stream_rules``,
+whose records the comments name.
+"""
+
+import numpy as np
+
+from statclust._core.frames import Floats, Ints
+from statclust._core.kernels import kernel
+from statclust._core.work import row_ranges
+from statclust.base._stream import Stream
+from statclust.base._twister import ROUNDS, next_position, next_uniform
+
+
+def weighted_sample(stream: Stream, weights: Floats, count: int, replace: bool) -> Ints:
+    """`count` positions, chosen in proportion to `weights`."""
+    # cumsum adds in order, as R does here; sum would add pairwise ("total").
+    probabilities = weights / weights.cumsum()[-1]
+    n = len(weights)
+    items, drawn = np.arange(n), np.empty(count, np.int64)
+    # ?sample's "more than 200 reasonably probable values" are those with over a tenth of an even
+    # share ("aliases count" and "aliases share").
+    if replace and n > 200 and np.count_nonzero((shares := n * probabilities) > 0.1) > 200:
+        queue = np.argsort(shares >= 1, kind="stable")
+        stream.advance(_by_aliases, shares, queue, np.count_nonzero(shares < 1), items, drawn)
+        return drawn
+    _sort_largest_first(probabilities, items)
+    uniforms = stream.uniforms(count)
+    if replace:
+        return items[probabilities[:-1].cumsum().searchsorted(uniforms)]
+    mass_left = 1.0
+    for first, last in row_ranges(count, n):
+        mass_left = _draw_to_front(probabilities, items, uniforms, first, last, mass_left)
+    return items[:count].copy()
+
+
+@kernel(small=6_000)
+def _sort_largest_first(keys: Floats, items: Ints) -> None:
+    """A heapsort leaves equal keys in R's order ("ties")."""
+    size, unheaped = len(keys), len(keys) // 2
+    while size > 1:
+        if unheaped:
+            unheaped -= 1
+        else:
+            size -= 1
+            keys[0], keys[size] = keys[size], keys[0]
+            items[0], items[size] = items[size], items[0]
+        parent, key, item = unheaped, keys[unheaped], items[unheaped]
+        while 2 * parent + 1 < size:
+            child = 2 * parent + 1
+            if child + 1 < size:
+                child += keys[child + 1] < keys[child]
+            if keys[child] >= key:
+                break
+            keys[parent], items[parent], parent = keys[child], items[child], child
+        keys[parent], items[parent] = key, item
+
+
+@kernel(small=1_000)
+def _draw_to_front(
+    probabilities: Floats, items: Ints, uniforms: Floats, first: int, last: int, mass_left: float
+) -> float:
+    """Each draw moves an item ahead of those that are left, which keep their order."""
+    for draw in range(first, last):
+        target, place = mass_left * uniforms[draw], draw
+        passed = probability = probabilities[draw]
+        item = items[draw]
+        while passed < target and place + 1 < len(items):
+            place += 1
+            probability, probabilities[place] = probabilities[place], probability
+            item, items[place] = items[place], item
+            passed += probability
+        items[draw] = item
+        mass_left -= probability
+    return mass_left
+
+
+@kernel(small=15_000)
+def _by_aliases(
+    twister: Ints, shares: Floats, queue: Ints, n_needy: int, aliases: Ints, drawn: Ints
+) -> None:
+    """Walker's alias method: each item's slot is shared with one likelier item.
+
+    `queue` has the items that are short of a full slot, and then the others. The first that is
+    short is topped up by the last that has more than enough ("aliases pairs").
+    """
+    n = len(shares)
+    served, last_donor, first_spent = 0, n - 1, n - 1
+    while last_donor >= n_needy and (served < n_needy or first_spent > last_donor):
+        # A donor that has fallen short waits behind all that were short before it.
+        if served < n_needy:
+            item, served = queue[served], served + 1
+        else:
+            item, first_spent = queue[first_spent], first_spent - 1
+        aliases[item] = donor = queue[last_donor]
+        shares[donor] += shares[item] - 1
+        if shares[donor] < 1:
+            last_donor -= 1
+    for i in range(len(drawn)):
+        # Each slot comes with a uniform fraction of its own ("aliases").
+        slot = 0 if twister[ROUNDS] else next_position(twister, n)
+        fraction = next_uniform(twister)
+        if twister[ROUNDS]:
+            slot = int(n * fraction)
+            fraction = n * fraction - slot
+        drawn[i] = slot if fraction < shares[slot] else aliases[slot]
