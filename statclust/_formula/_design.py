@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
-from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from statclust._core.factors import as_factor, codes_among
-from statclust._core.frames import Floats, NumericTable, numeric_table
+from statclust._core.factors import codes_among, codes_and_levels
+from statclust._core.frames import Floats, Ints, NumericTable, numeric_table
+from statclust._core.labelled import named_axis
 from statclust._core.memory import require_memory
 from statclust._errors import StatclustError
 from statclust._formula._evaluate import Columns, evaluate
@@ -37,7 +37,7 @@ class Design:
 
     @property
     def xlevels(self) -> dict[str, list[str]]:
-        return {deparse(self.terms.variables[j]): levels for j, levels in self.levels.items()}
+        return {self.terms.names[j]: levels for j, levels in self.levels.items()}
 
     @property
     def contrasts(self) -> dict[str, str]:
@@ -47,33 +47,35 @@ class Design:
         }
 
     def new_matrix(self, newdata: Any) -> NumericTable:
-        nodes = {j: self.terms.variables[j] for j in used_variables(self.terms)}
+        nodes = {j: self.terms.variables[j] for j in self.terms.used}
         columns = Columns(as_rows(newdata), "newdata", nodes.values())
         values = {j: variable(node, columns, self.learnt) for j, node in nodes.items()}
         if len(columns.index) == 0:
             raise StatclustError("newdata has no rows.")
-        return self.matrix(values, columns.index, slice(None), "newdata")[0]
+        codes = {
+            j: codes_among(values[j], levels, self.terms.names[j], "level")
+            for j, levels in self.levels.items()
+        }
+        return self.matrix(values, codes, columns.index, slice(None), "newdata")[0]
 
     def new_response(self, newdata: Any) -> Any:
         assert self.terms.response is not None
-        nodes = [
-            *(self.terms.variables[j] for j in used_variables(self.terms)),
-            self.terms.response,
-        ]
+        nodes = [*(self.terms.variables[j] for j in self.terms.used), self.terms.response]
         return variable(nodes[-1], Columns(as_rows(newdata), "newdata", nodes), self.learnt)
 
     def matrix(
-        self, values: dict[int, Any], index: pd.Index, rows: Any, argument: str
+        self,
+        values: dict[int, Any],
+        codes: dict[int, Ints],
+        index: pd.Index,
+        rows: Ints | slice,
+        argument: str,
     ) -> tuple[NumericTable, list[Term]]:
         """The columns without the intercept, and the term that each belongs to.
 
         `rows` are picked one term at a time, so that they never cost a second copy of the data.
+        The factors' `codes` and the `index` are those of these rows.
         """
-        index = index[rows]
-        codes = {
-            j: codes_among(values[j].iloc[rows], levels, self._name(j), "level")
-            for j, levels in self.levels.items()
-        }
         codings = list(self._codings())
         suffixes = [
             [self._labels(j, values[j], in_full) for j, in_full in coding.items()]
@@ -87,20 +89,18 @@ class Design:
         )
         matrix, owners = np.empty((len(index), width), order="F"), []
         labels: list[str] = []
-        for coding, names in zip(codings, suffixes, strict=True):
+        for term, coding, names in zip(self.terms.terms, codings, suffixes, strict=True):
             blocks = [
                 self._dummies(j, codes[j], in_full)
                 if j in codes
                 else self._numbers(j, values[j], argument)[rows]
                 for j, in_full in coding.items()
             ]
-            # The first variable's columns change fastest.
-            for places in product(*(range(len(own)) for own in reversed(names))):
-                picks = list(enumerate(reversed(places)))
-                matrix[:, len(labels)] = reduce(np.multiply, [blocks[v][:, j] for v, j in picks])
-                labels.append(":".join(names[v][j] for v, j in picks))
-                owners.append(frozenset(coding))
-        return NumericTable(matrix, index, pd.Index(labels)), owners
+            own = reduce(_crossed_labels, names)
+            matrix[:, len(labels) : len(labels) + len(own)] = reduce(_crossed, blocks)
+            labels += own
+            owners += [term] * len(own)
+        return NumericTable(matrix, index, named_axis(*labels)), owners
 
     def _codings(self) -> Iterator[dict[int, bool]]:
         """For each term, whether each factor gets a column for every level or only contrasts.
@@ -116,11 +116,8 @@ class Design:
                 coding[j], has_constant = not (is_spanned and has_constant), True
             yield coding
 
-    def _name(self, j: int) -> str:
-        return deparse(self.terms.variables[j])
-
     def _labels(self, j: int, value: Any, in_full: bool) -> list[str]:
-        name = self._name(j)
+        name = self.terms.names[j]
         if j not in self.levels:
             return matrix_labels(name, value) if value.ndim == 2 else [name]
         if j in self.ordered and not in_full:
@@ -129,9 +126,11 @@ class Design:
         return [name + level for level in self.levels[j][0 if in_full else 1 :]]
 
     def _numbers(self, j: int, value: Any, argument: str) -> Floats:
-        return numeric_table(
-            value if value.ndim == 2 else value.rename(self._name(j)), argument
-        ).values
+        if value.ndim == 2:
+            return numeric_table(value, argument).values
+        if isinstance(value.dtype, np.dtype) and value.dtype.kind in "iuf":
+            return np.asarray(value.values, np.float64)[:, None]
+        return numeric_table(value.rename(self.terms.names[j]), argument).values
 
     def _dummies(self, j: int, codes: Any, in_full: bool) -> Floats:
         count = len(self.levels[j])
@@ -143,13 +142,23 @@ class Design:
         return dummies
 
 
+def _crossed(first: Floats, second: Floats) -> Floats:
+    """Each column times each. Those of `first` change fastest."""
+    return (first[:, None, :] * second[:, :, None]).reshape(len(first), -1)
+
+
+def _crossed_labels(first: list[str], second: list[str]) -> list[str]:
+    return [f"{one}:{other}" for other in second for one in first]
+
+
 def as_rows(newdata: Any) -> Any:
     """One case may come as a Series."""
     return newdata.to_frame().T.infer_objects() if isinstance(newdata, pd.Series) else newdata
 
 
-def used_variables(terms: Terms) -> list[int]:
-    return sorted(frozenset().union(*terms.terms))
+def picked(value: Any, rows: Ints | slice) -> Any:
+    """These rows of a Series or DataFrame. A slice stands for all of them."""
+    return value if isinstance(rows, slice) else value.take(rows)
 
 
 def variable(node: Node, columns: Columns, learnt: dict[Node, Any]) -> Any:
@@ -160,34 +169,36 @@ def variable(node: Node, columns: Columns, learnt: dict[Node, Any]) -> Any:
 
 
 def learn_design(
-    terms: Terms, learnt: dict[Node, Any], values: dict[int, Any], rows: Any
-) -> Design:
-    """Find the factors among the training rows, and their levels."""
-    levels, ordered = {}, set()
+    terms: Terms, learnt: dict[Node, Any], values: dict[int, Any], rows: Ints | slice
+) -> tuple[Design, dict[int, Ints]]:
+    """Find the factors among the training rows, which are complete, with their levels and codes."""
+    levels, codes, ordered = {}, {}, set()
     for j, value in values.items():
         if value.ndim == 2 or r_type(value) in ("integer", "numeric") or value.dtype.kind in "mM":
             continue
         if r_type(value) == "logical":
-            levels[j] = ["FALSE", "TRUE"]
+            levels[j], codes[j] = ["FALSE", "TRUE"], picked(value, rows).to_numpy(np.int64)
             continue
-        value = value.iloc[rows]
-        factor = as_factor(value).remove_unused_categories()
-        levels[j] = [label_text(level) for level in factor.categories]
-        _require_a_real_factor(deparse(terms.variables[j]), value, pd.Series(levels[j]))
-        if factor.ordered:
+        value = picked(value, rows)
+        codes[j], found = codes_and_levels(value, drop=True)
+        levels[j] = list(map(label_text, found.tolist()))
+        _require_a_real_factor(terms.names[j], value, levels[j])
+        if getattr(value.dtype, "ordered", False):
             ordered.add(j)
-    return Design(terms, learnt, levels, frozenset(ordered))
+    return Design(terms, learnt, levels, frozenset(ordered)), codes
 
 
-def _require_a_real_factor(name: str, value: pd.Series, levels: pd.Series) -> None:
+def _require_a_real_factor(name: str, value: pd.Series, levels: list[str]) -> None:
     n_levels = len(levels)
     if n_levels < 2:
         raise StatclustError(f"{name} has only one level in these rows. Leave it out: - {name}.")
-    if not isinstance(value.dtype, pd.CategoricalDtype):
-        is_number = pd.to_numeric(levels.str.replace(",", "."), errors="coerce").notna()
-        has_gap_mark = levels.str.strip().isin(_GAP_MARKS).any()
-        if is_number.mean() > 0.5 and (n_levels > 10 or has_gap_mark):
-            stray = "" if is_number.all() else f", such as {levels[~is_number].iloc[0]!r}"
+    if not isinstance(value.dtype, pd.CategoricalDtype) and (
+        n_levels > 10 or any(level.strip() in _GAP_MARKS for level in levels)
+    ):
+        texts = pd.Series(levels)
+        is_number = pd.to_numeric(texts.str.replace(",", "."), errors="coerce").notna()
+        if is_number.mean() > 0.5:
+            stray = "" if is_number.all() else f", such as {texts[~is_number].iloc[0]!r}"
             raise StatclustError(
                 f"{name} looks numeric but holds text{stray}, and would become a factor of "
                 f"{n_levels:,} levels. Convert it to numbers, or write factor({name})."

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -36,39 +36,44 @@ class Columns:
 
     def __init__(self, data: Any, argument: str, nodes: Iterable[Node] = ()) -> None:
         self.argument = argument
-        if isinstance(data, Mapping):
-            items = list(data.items())
+        self._is_dict = isinstance(data, Mapping)
+        if self._is_dict:
+            self._data, self._keys = data, list(data)
+            self.names = list(map(label_text, self._keys))
         else:
             frame = as_frame(data, argument)
+            self.index, self._keys = frame.index, frame.columns.tolist()
+            self._data = _numbered(frame)
             # R names the columns of an unnamed matrix V1, V2 and so on.
             unnamed = is_default_axis(frame.columns)
-            items = [(f"V{name + 1}" if unnamed else name, x) for name, x in frame.items()]
-        self.names = [label_text(name) for name, _ in items]
-        self._values: dict[str, list[Any]] = {}
-        for name, (_, values) in zip(self.names, items, strict=True):
-            self._values.setdefault(name, []).append(values)
-        self._is_dict = isinstance(data, Mapping)
+            self.names = [f"V{key + 1}" if unnamed else label_text(key) for key in self._keys]
+        self._places = {name: place for place, name in enumerate(self.names)}
         #: The variable that the rows were taken from, in a dict.
         self._first = argument
-        self.index = self._rows_of(nodes) if self._is_dict else frame.index
+        self.take_rows_from(nodes)
+
+    def take_rows_from(self, nodes: Iterable[Node]) -> None:
+        """A dict has no rows of its own."""
+        if self._is_dict:
+            self.index = self._rows_of(nodes)
 
     def require_only_variables(self) -> None:
         """The dot must not sweep up whatever a namespace holds."""
-        for name, (value, *_) in self._values.items():
-            if name.startswith("__") or not _is_data(value):
+        for place, name in enumerate(self.names):
+            if name.startswith("__") or (self._is_dict and not _is_data(self._entry(place))):
                 raise StatclustError(
                     f"The formula's dot stands for all of {self.argument}, but its entry {name!r} "
                     "is no variable. Name the variables, or pass only them as data=."
                 )
 
     def is_truth(self, node: Node) -> bool:
-        return isinstance(node, Name) and node.name in ("T", "F") and node.name not in self._values
+        return isinstance(node, Name) and node.name in ("T", "F") and node.name not in self._places
 
     def _rows_of(self, nodes: Iterable[Node]) -> pd.Index:
         """The labels of the first variable that has any. Single values are repeated to fit."""
         used = (x for node in nodes for x in references_in(node) if not self.is_truth(x))
         found = {deparse(node): self._variable(node) for node in used}
-        rows = {name: as_frame(x, name).index for name, x in found.items() if not is_scalar(x)}
+        rows = {name: _rows(x, name) for name, x in found.items() if not is_scalar(x)}
         if not rows:
             return pd.RangeIndex(1)
         self._first = next(
@@ -76,14 +81,23 @@ class Columns:
         )
         return rows[self._first]
 
+    def _entry(self, place: int) -> Any:
+        key = self._keys[place]
+        # pandas finds a name sooner than a position, but may read another key as something else.
+        return self._data[key] if self._is_dict or type(key) is str else self._data.iloc[:, place]
+
+    def _place(self, name: str) -> int:
+        are_distinct = len(self._places) == len(self.names)
+        count = name in self._places if are_distinct else self.names.count(name)
+        if count != 1:
+            problem = f"{count} columns named" if count else "no column"
+            remedy = " Rename them." if count else suggestion(name, self.names)
+            raise StatclustError(f"{self.argument} has {problem} {name!r}.{remedy}")
+        return self._places[name]
+
     def _object(self, node: Node) -> Any:
         if isinstance(node, Name):
-            found = self._values.get(node.name, [])
-            if len(found) != 1:
-                problem = f"{len(found)} columns named" if found else "no column"
-                remedy = " Rename them." if found else suggestion(node.name, self.names)
-                raise StatclustError(f"{self.argument} has {problem} {node.name!r}.{remedy}")
-            return found[0]
+            return self._entry(self._place(node.name))
         if not isinstance(node, Call) or node.function != "$":
             raise StatclustError(f"$ must follow a name, and not {deparse(node)}.")
         owner, part = node.arguments
@@ -109,17 +123,17 @@ class Columns:
 
     def get(self, node: Node) -> pd.Series | pd.DataFrame:
         """The variable, with its rows numbered by position."""
+        if not self._is_dict:
+            return self._object(node)
         value, name = self._variable(node), deparse(node)
         if is_scalar(value):
             return pd.Series([value] * len(self.index))
-        if not self._is_dict:
-            return value.reset_index(drop=True)
         values = as_series(value, name) if is_vector(value) else as_frame(value, name)
         self._require_same_rows(name, values.index)
-        places = pd.Series(range(len(values)), values.index)
-        has_labels = isinstance(value, pd.Series | pd.DataFrame)
-        rows = lined_up(places if has_labels else places.to_numpy(), self.index, name)
-        return values.iloc[rows].reset_index(drop=True)
+        if isinstance(value, pd.Series | pd.DataFrame) and not values.index.equals(self.index):
+            places = pd.Series(range(len(values)), values.index)
+            values = values.iloc[lined_up(places, self.index, name)]
+        return _numbered(values)
 
     def _require_same_rows(self, name: str, index: pd.Index) -> None:
         if len(index) != len(self.index):
@@ -133,6 +147,15 @@ class Columns:
                 f"{name} has other row labels than {self._first}. To pair them by position, pass "
                 "the to_numpy() of one."
             )
+
+
+def _rows(x: Any, name: str) -> pd.Index:
+    return converted(x, name).index if isinstance(x, pd.Series) else as_frame(x, name).index
+
+
+def _numbered(x: Any) -> Any:
+    is_numbered = isinstance(x.index, pd.RangeIndex) and is_default_axis(x.index)
+    return x if is_numbered else x.reset_index(drop=True)
 
 
 def _is_data(x: Any) -> bool:
@@ -169,7 +192,7 @@ def _sum(node: Sum, columns: Columns, learnt: dict[Node, Any]) -> Any:
 
 
 def _call(node: Call, columns: Columns, learnt: dict[Node, Any]) -> Any:
-    if node.function not in (*FUNCTIONS, *LEARNERS, "cbind"):
+    if node.function not in FUNCTIONS and node.function not in (*LEARNERS, "cbind"):
         known = sorted(name for name in (*FUNCTIONS, *LEARNERS, "cbind") if name[0].isalpha())
         raise StatclustError(
             f"Formulas have no {node.function}(). Add the result to the data as a column, or use "
@@ -185,9 +208,12 @@ def _call(node: Call, columns: Columns, learnt: dict[Node, Any]) -> Any:
         return cbind(list(zip(names, values, strict=True)))
     named = {keyword: value for keyword, value in zip(keywords, values, strict=True) if keyword}
     unnamed = [value for keyword, value in zip(keywords, values, strict=True) if not keyword]
-    function = FUNCTIONS.get(node.function) or partial(
-        LEARNERS[node.function], learnt.setdefault(node, {})
-    )
+    if node.function in LEARNERS:
+        unnamed.insert(0, learnt.setdefault(node, {}))
+    function = FUNCTIONS.get(node.function) or LEARNERS[node.function]
     # Binding first gives a message about the arguments, without the function's Python name.
-    inspect.signature(function).bind(*unnamed, **named)
+    _signature(function).bind(*unnamed, **named)
     return function(*unnamed, **named)
+
+
+_signature = cache(inspect.signature)

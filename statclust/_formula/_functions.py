@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.factors import as_factor
-from statclust._core.frames import Floats, as_series, is_numeric
+from statclust._core.frames import Floats, as_series, has_missing, is_numeric
 from statclust._rformat import axis_labels, is_default_axis, label_text, r_type
 from statclust.base import round_values
 
 
 def _numbers(x: Any) -> Any:
     if isinstance(x, pd.DataFrame):
-        return x.apply(_numbers)
+        return x if all(dtype == np.float64 for dtype in x.dtypes.values) else x.apply(_numbers)
     if isinstance(x, pd.Series) and is_numeric(x):
         return pd.Series(x.to_numpy(dtype=np.float64, na_value=np.nan))
     if isinstance(x, int | float):
@@ -92,7 +92,7 @@ def _is_in(x: Any, values: Any) -> pd.Series:
 
 
 def _factor(x: Any, levels: Any = None, labels: Any = None, ordered: Any = None) -> pd.Series:
-    factor = as_factor(as_series(x)).remove_unused_categories()
+    factor = as_factor(as_series(x), drop=True)
     if levels is not None:
         names = [label_text(level) for level in as_series(levels)]
         factor = factor.rename_categories(label_text).set_categories(names)
@@ -117,15 +117,17 @@ def _ifelse(test: Any, yes: Any, no: Any) -> pd.Series:
 
 
 def cbind(parts: list[tuple[str, Any]]) -> pd.DataFrame:
-    tables = [
-        _numbers(x) if isinstance(x, pd.DataFrame) else pd.DataFrame({name: _bound(name, x)})
-        for name, x in parts
-    ]
-    joined = pd.concat(tables, axis=1)
+    names, blocks = [], []
+    for name, x in parts:
+        is_matrix = isinstance(x, pd.DataFrame)
+        names += x.columns.tolist() if is_matrix else [name]
+        blocks.append((_numbers(x) if is_matrix else _bound(name, x)).to_numpy().T)
+    values = np.vstack(blocks).T
     is_whole = all(hasattr(x, "cat") or (x.ndim == 1 and x.dtype.kind in "biu") for _, x in parts)
-    if is_whole and joined.notna().all(axis=None):
-        joined = joined.astype(np.int64)
-    return joined if any(joined.columns != "") else joined.set_axis(range(joined.shape[1]), axis=1)
+    if is_whole and not has_missing(values):
+        values = values.astype(np.int64)
+    labels = pd.Index(names) if any(name != "" for name in names) else None
+    return pd.DataFrame(values, columns=labels, copy=False)
 
 
 def _bound(name: str, x: Any) -> Any:

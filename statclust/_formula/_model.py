@@ -9,13 +9,13 @@ import pandas as pd
 from statclust._core.arguments import match_option
 from statclust._core.factors import lined_up
 from statclust._core.frames import (
-    LARGEST_SQUARABLE,
     Ints,
     Mask,
     NumericTable,
     and_list,
     as_frame,
     as_series,
+    is_squarable,
     is_vector,
     labels_among,
     matching_columns,
@@ -23,7 +23,7 @@ from statclust._core.frames import (
     numeric_table,
 )
 from statclust._errors import StatclustError, warn
-from statclust._formula._design import Design, learn_design, used_variables, variable
+from statclust._formula._design import Design, learn_design, picked, variable
 from statclust._formula._evaluate import Columns
 from statclust._formula._syntax import Call, Name, Node, deparse, names_in, parse
 from statclust._formula._terms import Term as ModelTerm, Terms, read_formula
@@ -66,7 +66,7 @@ def by_case(values: Any, index: pd.Index, columns: Any, design: Design | None) -
     return frame if design else mark_matrix(frame)
 
 
-def _terms_of(formula: str, data: Any, job: str) -> Terms:
+def _terms_of(formula: str, data: Any, job: str) -> tuple[Terms, Columns]:
     if data is None:
         raise StatclustError(
             f"{job} needs data= with a formula: the table that has its columns. Where R finds the "
@@ -75,9 +75,9 @@ def _terms_of(formula: str, data: Any, job: str) -> Terms:
         )
     columns = Columns(data, "data")
     terms = read_formula(formula, columns.names)
-    if "." in names_in(parse(formula)):
+    if terms.has_dot:
         columns.require_only_variables()
-    return terms
+    return terms, columns
 
 
 def variables_of(
@@ -87,28 +87,27 @@ def variables_of(
 
     A dot on the left stands for the columns that the right does not name. "na.pass" keeps all rows.
     """
-    terms = _terms_of(formula, data, job)
+    terms, columns = _terms_of(formula, data, job)
     response = terms.response
     if response == Name("."):
         taken = set().union(*map(names_in, terms.variables))
-        others = [Name(name) for name in Columns(data, "data").names if name not in taken]
+        others = [Name(name) for name in columns.names if name not in taken]
         if not others:
             raise StatclustError("No column is left for the dot on the left of the formula.")
         response = Call("cbind", tuple(others))
     sides = [*terms.variables, *([] if response is None else [response])]
-    columns = Columns(data, "data", sides)
+    columns.take_rows_from(sides)
     rows = _chosen_rows(subset, columns.index, columns)
-    values = [variable(node, columns, {}).iloc[rows] for node in sides]
+    values = [variable(node, columns, {}) for node in sides]
     names = [node.name if isinstance(node, Name) else deparse(node) for node in sides]
     action = _na_action(na_action, "na.omit", "na.pass")
     if action != "na.pass":
-        gaps = dict(zip(names, map(_gaps, values), strict=True))
-        if response != terms.response:
-            del gaps[names[-1]]
-            gaps |= {name: _gaps(column) for name, column in values[-1].items()}
-        complete = _complete_rows(gaps, columns.index[rows], action, job)
-        values = [value[complete] for value in values]
-    values = [value.reset_index(drop=True) for value in values]
+        gaps = {name: _gaps(value)[rows] for name, value in zip(names, values, strict=True)}
+        if response != terms.response and gaps.pop(names[-1]).any():
+            gaps |= {name: _gaps(column)[rows] for name, column in values[-1].items()}
+        rows = _narrowed(rows, _complete_rows(gaps, columns.index[rows], action, job))
+    if not isinstance(rows, slice):
+        values = [value.take(rows).reset_index(drop=True) for value in values]
     left = None if response is None else values.pop()
     right = dict(zip(names, values, strict=False))
     for name, value in right.items():
@@ -118,54 +117,60 @@ def variables_of(
         return terms, None, right
     if left.ndim == 1:
         return terms, left.to_frame(names[-1]), right
-    labels = [""] * left.shape[1] if is_default_axis(left.columns) else left.columns
-    return terms, left.set_axis([x or f"V{j}" for j, x in enumerate(labels, 1)], axis=1), right
+    labels = [""] * left.shape[1] if is_default_axis(left.columns) else left.columns.tolist()
+    if not all(labels):
+        left = left.set_axis([x or f"V{j}" for j, x in enumerate(labels, 1)], axis=1)
+    return terms, left, right
 
 
 def from_formula(formula: str, data: Any, subset: Any, na_action: Any, job: str) -> ModelData:
-    terms = _terms_of(formula, data, job)
+    terms, columns = _terms_of(formula, data, job)
     learnt: dict[Node, Any] = {}
-    sides = [*terms.variables, *([] if terms.response is None else [terms.response])]
-    columns = Columns(data, "data", sides)
+    columns.take_rows_from(terms.sides)
     rows = _chosen_rows(subset, columns.index, columns)
-    values = [variable(node, columns, learnt) for node in sides]
+    values = [variable(node, columns, learnt) for node in terms.sides]
     chosen = columns.index[rows]
     # As in R, even a variable that the formula subtracts has to be observed.
-    gaps = {deparse(node): _gaps(value)[rows] for node, value in zip(sides, values, strict=True)}
+    gaps = {name: _gaps(value)[rows] for name, value in zip(terms.names, values, strict=True)}
     action = _na_action(na_action, "na.omit")
     complete = _complete_rows(gaps, chosen, action, job)
     kept = _narrowed(rows, complete)
-    used = {j: values[j] for j in used_variables(terms)}
-    design = learn_design(terms, learnt, used, kept)
-    table, owners = design.matrix(used, columns.index, kept, "data")
+    used = {j: values[j] for j in terms.used}
+    design, codes = learn_design(terms, learnt, used, kept)
+    index = chosen if kept is rows else columns.index[kept]
+    table, owners = design.matrix(used, codes, index, kept, "data")
     _refuse_unusable(table, job)
-    response = None if terms.response is None else values[-1].iloc[kept].copy()
+    response = None if terms.response is None else picked(values[-1], kept).copy()
     return ModelData(table, response, chosen, complete, action == "na.exclude", design, owners)
 
 
 def from_table(x: Any, grouping: Any, subset: Any, na_action: Any, job: str) -> ModelData:
-    frame = as_frame(x)
-    table = numeric_table(frame)
-    rows = _chosen_rows(subset, table.index, frame)
-    response = None if grouping is None else _grouping(grouping, table.index).iloc[rows]
-    missing, chosen = np.isnan(table.values)[rows], table.index[rows]
+    x = x if type(x) is np.ndarray else as_frame(x)
+    table = numeric_table(x)
+    rows = _chosen_rows(subset, table.index, x)
+    response = None if grouping is None else _grouping(grouping, table.index)
+    chosen, is_usable = table.index[rows], is_squarable(table.values)
     gaps: dict[str, Any] = {}
-    if missing.any():
+    if not is_usable and (missing := np.isnan(table.values)[rows]).any():
         # A column with nothing in it is the cause, whatever else is missing.
         empty = missing.all(axis=0)
         columns = table.name_columns(empty if empty.any() else missing.any(axis=0))
         gaps[columns] = missing.any(axis=1)
     if response is not None:
-        gaps["grouping"] = _gaps(response)
+        gaps["grouping"] = _gaps(response)[rows]
     action = _na_action(na_action, "na.fail")
     complete = _complete_rows(gaps, chosen, action, job)
-    values = table.values[_narrowed(rows, complete)]
-    if np.may_share_memory(values, frame.iloc[:, 0].to_numpy()):
+    kept = _narrowed(rows, complete)
+    values = table.values[kept]
+    if np.may_share_memory(values, x if type(x) is np.ndarray else x.iloc[:, 0].to_numpy()):
         # Later changes to the user's array must not reach the fit.
         values = values.copy()
-    table = NumericTable(values, chosen if complete.all() else chosen[complete], table.columns)
-    _refuse_unusable(table, job)
-    response = None if response is None else response[complete]
+    table = NumericTable(values, chosen if kept is rows else chosen[complete], table.columns)
+    if is_usable:
+        table.refuse_underflow(job)
+    else:
+        _refuse_unusable(table, job)
+    response = None if response is None else picked(response, kept).copy()
     return ModelData(table, response, chosen, complete, action == "na.exclude")
 
 
@@ -177,8 +182,9 @@ def new_cases(newdata: Any, design: Design | None, columns: pd.Index) -> Numeric
         table = design.new_matrix(newdata)
         if not table.columns.equals(columns):
             raise StatclustError(f"newdata gives other columns than the fit's {and_list(columns)}.")
-    table.refuse_infinite("predict()")
-    table.refuse_overflow("predict()")
+    if not is_squarable(table.values):
+        table.refuse_infinite("predict()")
+        table.refuse_overflow("predict()")
     return table
 
 
@@ -195,16 +201,17 @@ def _grouping(grouping: Any, index: pd.Index) -> pd.Series:
 
 
 def _refuse_unusable(table: NumericTable, job: str) -> None:
-    x = table.values
-    if x.size and not np.abs([x.min(), x.max()]).max() <= LARGEST_SQUARABLE:
+    if not is_squarable(table.values):
         table.refuse_infinite(job)
         table.refuse_overflow(job)
     table.refuse_underflow(job)
 
 
 def _gaps(value: Any) -> Mask:
-    missing = value.isna().to_numpy()
-    return missing.any(axis=1) if value.ndim == 2 else missing
+    if value.ndim == 2:
+        return pd.isna(value.to_numpy()).any(axis=1)
+    values = value.values
+    return np.isnan(values) if values.dtype == np.float64 else np.asarray(pd.isna(values))
 
 
 def _na_action(given: Any, default: str, *further: str) -> str:
@@ -215,10 +222,12 @@ def _na_action(given: Any, default: str, *further: str) -> str:
 
 
 def _complete_rows(gaps: dict[str, Mask], chosen: pd.Index, action: str, job: str) -> Mask:
+    names = [name for name, missing in gaps.items() if np.count_nonzero(missing)]
+    if not names and len(chosen):
+        return np.ones(len(chosen), dtype=bool)
     incomplete = np.zeros(len(chosen), dtype=bool)
-    for missing in gaps.values():
-        incomplete |= missing
-    names = [name for name, missing in gaps.items() if missing.any()]
+    for name in names:
+        incomplete |= gaps[name]
     where = and_list([*names[:5], Term("others")] if len(names) > 6 else names or [""])
     if incomplete.all():
         empty = [name for name in names if gaps[name].all()]
@@ -226,14 +235,13 @@ def _complete_rows(gaps: dict[str, Mask], chosen: pd.Index, action: str, job: st
             f"{job} has no complete row to use."
             + (f" Values are missing in {and_list(empty) if empty else where}." if names else "")
         )
-    if incomplete.any():
-        if action == "na.fail":
-            raise StatclustError(
-                f"{job} cannot use the missing values in {where} "
-                f"({name_items('row', chosen, incomplete)}). To drop those rows, pass "
-                'na_action="na.omit".'
-            )
-        report_dropped(job, chosen, incomplete, Term("missing values in {}", where))
+    if action == "na.fail":
+        raise StatclustError(
+            f"{job} cannot use the missing values in {where} "
+            f"({name_items('row', chosen, incomplete)}). To drop those rows, pass "
+            'na_action="na.omit".'
+        )
+    report_dropped(job, chosen, incomplete, Term("missing values in {}", where))
     return ~incomplete
 
 
@@ -278,7 +286,8 @@ def _positions(subset: Any, index: pd.Index) -> Ints:
         return np.asarray(index.get_indexer_for(items))
     if r_type(items) == "logical":
         truths = lined_up(items if isinstance(subset, pd.Series) else items.array, index, "subset")
-        return np.flatnonzero(truths.astype("boolean").fillna(False))
+        is_plain = truths.dtype == np.bool_
+        return np.flatnonzero(truths.values if is_plain else truths.astype("boolean").fillna(False))
     numbers = items.to_numpy(dtype=np.float64, na_value=np.nan)
     sizes = np.abs(numbers)
     is_row = (sizes >= 1) & (sizes <= len(index)) & (sizes % 1 == 0)
@@ -288,4 +297,4 @@ def _positions(subset: Any, index: pd.Index) -> Ints:
             "negative to leave rows out. For pandas' labels, pass an Index; or pass True and False."
         )
     positions = sizes.astype(np.int64) - 1
-    return positions if numbers[0] > 0 else np.setdiff1d(np.arange(len(index)), positions)
+    return positions if numbers[0] > 0 else np.delete(np.arange(len(index)), positions)

@@ -19,7 +19,7 @@ from statclust._core.dask.tasks import (
 )
 from statclust._core.frames import NumericTable, and_list, numeric_table
 from statclust._errors import StatclustError, warn
-from statclust._formula._design import Design, used_variables
+from statclust._formula._design import Design
 from statclust._formula._evaluate import Columns
 from statclust._formula._model import ModelData, _na_action, new_cases
 from statclust._formula._syntax import Name, deparse
@@ -77,10 +77,9 @@ def partitioned_from_formula(formula: str, data: Any, subset: Any, na_action: An
     frame = dask_frame(data, "data")
     columns = Columns(made_up_rows(frame), "data")
     terms = read_formula(formula, columns.names)
-    sides = [*terms.variables, *([] if terms.response is None else [terms.response])]
     places = []
-    for j, node in enumerate(sides):
-        is_used = j in used_variables(terms)
+    for j, node in enumerate(terms.sides):
+        is_used = j in terms.used
         if not isinstance(node, Name) or (columns.get(node).dtype.kind not in "iuf" and is_used):
             raise StatclustError(
                 f"With Dask data, the variables of a formula must be plain columns of numbers, and "

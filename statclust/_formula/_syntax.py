@@ -7,6 +7,7 @@ dots. Nothing here is ever passed to `eval`.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NoReturn
 
 from statclust._errors import StatclustError
@@ -60,6 +61,7 @@ class Sum:
 Node = Name | Constant | Call | Sum
 
 
+@lru_cache(256)
 def parse(source: str) -> Node:
     return _Parser(source).whole()
 

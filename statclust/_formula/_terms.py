@@ -5,6 +5,7 @@ Chambers and Hastie (1992), *Statistical Models in S*, chapter 2, and R's ``?for
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from statclust._errors import StatclustError
 from statclust._formula._syntax import Call, Constant, Name, Node, Sum, deparse, names_in, parse
@@ -22,15 +23,37 @@ class Terms:
     variables: tuple[Node, ...]
     terms: tuple[Term, ...]
     intercept: bool
+    has_dot: bool
+
+    @cached_property
+    def sides(self) -> tuple[Node, ...]:
+        """The variables, and last the response if there is one."""
+        return self.variables if self.response is None else (*self.variables, self.response)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Of the `sides`."""
+        return tuple(map(deparse, self.sides))
+
+    @cached_property
+    def used(self) -> tuple[int, ...]:
+        """The positions of the variables that are in some term."""
+        return tuple(sorted(frozenset().union(*self.terms)))
 
     def label(self, term: Term) -> str:
-        return ":".join(deparse(self.variables[position]) for position in sorted(term))
+        return ":".join(self.names[position] for position in sorted(term))
 
 
 def read_formula(formula: str, columns: Sequence[str]) -> Terms:
     """`columns` are the data's, for the dot."""
     if not isinstance(formula, str):
         raise StatclustError(f"formula must be text, not {type(formula).__name__}.")
+    return _expanded(formula, tuple(columns) if "." in formula else ())
+
+
+# A loop fits the same formula again and again.
+@lru_cache(32)
+def _expanded(formula: str, columns: tuple[str, ...]) -> Terms:
     tree = parse(formula)
     if not (isinstance(tree, Call) and tree.function == "~"):
         raise StatclustError(f'{formula!r} is not a formula. Write it as "group ~ a + b".')
@@ -46,6 +69,7 @@ def read_formula(formula: str, columns: Sequence[str]) -> Terms:
         tuple(expansion.variables),
         tuple(sorted(terms, key=len)),
         expansion.intercept,
+        "." in names_in(tree),
     )
 
 

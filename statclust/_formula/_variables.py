@@ -7,7 +7,7 @@ import pandas as pd
 
 from statclust._core.frames import Ints
 from statclust._errors import StatclustError
-from statclust._formula._design import used_variables
+from statclust._formula._design import picked
 from statclust._formula._evaluate import Columns
 from statclust._formula._model import _chosen_rows, variables_of
 
@@ -21,10 +21,13 @@ def formula_variables(
     """
     terms, left, right = variables_of(formula, data, None, "na.pass", job)
     named = [values.rename(name) for name, values in right.items()]
-    if not (used := used_variables(terms)):
+    if not terms.used:
         raise StatclustError(f"{job} needs a variable on the right of the formula.")
-    columns = Columns(data, "data", terms.variables)
-    rows = np.arange(len(named[0]))[_chosen_rows(subset, columns.index, columns)]
+    rows: Ints | slice = slice(None)
+    if subset is not None:
+        columns = Columns(data, "data", terms.variables)
+        rows = _chosen_rows(subset, columns.index, columns)
     if left is not None:
-        left = left.iloc[rows, 0] if left.shape[1] == 1 else left.iloc[rows]
-    return left, [named[place].iloc[rows] for place in used], rows, len(named[0])
+        left = picked(left.iloc[:, 0] if left.shape[1] == 1 else left, rows)
+    n_rows = len(named[0])
+    return left, [picked(named[j], rows) for j in terms.used], np.arange(n_rows)[rows], n_rows
