@@ -1,5 +1,6 @@
 # R's side of everyday.py. It runs each line that it is sent, and answers with a number or an error.
-options(warn = -1, mc.cores = if (.Platform$OS.type == "unix") 2 else 1)
+# fa.parallel is repeatable only on one core.
+options(warn = -1, mc.cores = 1)
 pdf(NULL)
 
 # As seconds_per_call() in harness.py.

@@ -32,6 +32,8 @@ from statclust.testing._declarations import DECLARATIONS
 from statclust.testing._saved import saved_value
 
 LONG_SECONDS = 0.01
+#: Here one routine of LAPACK does the work, and it must be R's own for the signs to be R's.
+ONE_ROUTINE = {("eigen", "broad"), ("cmdscale", "broad"), ("factanal", "broad"), ("prcomp", "wide")}
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,9 @@ class Timing:
 
     @property
     def target(self):
-        return 2 if self.rs > LONG_SECONDS else self.rs / (self.rs + self.labelling)
+        if self.rs <= LONG_SECONDS:
+            return self.rs / (self.rs + self.labelling)
+        return 1 if (self.call.function, self.call.size) in ONE_ROUTINE else 2
 
     def __str__(self):
         ratio = f"{self.ratio:.2g}" if self.ratio < 10 else f"{self.ratio:,.0f}"

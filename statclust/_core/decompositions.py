@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import Floats, Ints, Mask, name_items
-from statclust._core.large_matrices import nonzero_eigen
+from statclust._core.large_matrices import is_positive_definite, nonzero_eigen
 from statclust._errors import StatclustError
 from statclust.reporting import Term
 
@@ -146,15 +146,9 @@ def involved_in(null_vectors: Floats, weight: float = 1e-6) -> Mask:
 
 def is_clearly_positive(scatter: Floats) -> bool:
     """Whether it is far from singular. That is the usual case, and needs no eigenvalues."""
-    if not scatter.diagonal().min() > 0:
-        return False
-    lowered = unit_diagonal(scatter)
-    # This is well above both SINGULAR and the rounding error of the factorisation.
-    np.fill_diagonal(lowered, 1 - 1e-12 * scatter.size)
-    try:
-        return bool(np.linalg.cholesky(lowered)[-1, -1] > 0)
-    except np.linalg.LinAlgError:
-        return False
+    # This is well above both SINGULAR and the rounding error of the test.
+    margin = 1e-12 * scatter.size
+    return scatter.diagonal().min() > 0 and is_positive_definite(unit_diagonal(scatter), margin)
 
 
 def dependent_columns(scatter: Floats) -> Mask:

@@ -17,13 +17,12 @@ _ROUNDING, _CLEAR = 1e-13, 1e-6
 
 def is_positive_definite(symmetric: Floats, margin: float = 0.0) -> bool:
     """Whether every eigenvalue exceeds `margin`."""
-    from scipy.linalg.lapack import dpotrf
-
-    # The transpose is in LAPACK's order, so its upper triangle is our lower one.
-    shifted = np.array(symmetric.T, np.float64, order="F")
-    shifted[np.diag_indices(len(shifted))] -= margin
-    root, failure = dpotrf(shifted, clean=False, overwrite_a=True)
-    return not failure and not np.isnan(root[-1, -1])
+    shifted = np.array(symmetric, np.float64)
+    shifted.flat[:: len(shifted) + 1] -= margin
+    try:
+        return bool(np.linalg.cholesky(shifted)[-1, -1] > 0)
+    except np.linalg.LinAlgError:
+        return False
 
 
 def nonzero_eigen(correlations: Floats) -> tuple[Floats, Floats] | None:

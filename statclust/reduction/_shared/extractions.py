@@ -87,6 +87,8 @@ def _likelihood_gradient(matrix: Floats, loadings: Floats, uniquenesses: Floats)
 
 
 def likelihood_criterion(matrix: Floats, count: int) -> Objective:
+    """The trace and determinant would spare most eigenvalues, but can end the search elsewhere."""
+
     def criterion(uniquenesses: Floats) -> tuple[float, Floats]:
         loadings, rest = likelihood_loadings(matrix, count, uniquenesses)
         value = float(np.add.reduce(rest - np.log(rest) - 1))
