@@ -22,7 +22,7 @@ from statclust._errors import StatclustError
 from statclust._methods import DEFAULT_XI, METHODS
 from statclust._rformat import is_default_axis
 from statclust.cli import steps
-from statclust.cli._clustering import spss_cluster, vote
+from statclust.cli._clustering import drawn, spss_cluster, vote
 from statclust.cli._findings import Findings, screened
 from statclust.cli._job import Job, Outcome, given
 from statclust.cli._variables import MIXED, leave_out_rows, scaled
@@ -232,7 +232,7 @@ class _Clustering:
             return
         self.reason = None if k is None else job.say(AS_GIVEN)
         if has_vote:
-            k, held = vote(job, self.cases, self.d, self.fit.method)
+            k, held = vote(job, self.cases, self.fit.method, diss=self.d)
             self.choice = held if held and held.best_k else None
         elif k is None and self.chose_for_itself():
             self.reason = job.say(BY_ITSELF)
@@ -279,19 +279,30 @@ class _Clustering:
         job, method, counts = self.job, self.method, self.counts(2, _MOST_TRIED)
         if counts.start < 2:
             raise StatclustError("A silhouette needs two clusters, so --min-nc must be 2 or more.")
+        cases = drawn(job, self.cases, steps.MOST_IN_SILHOUETTE) if self.is_sampled else self.input
         if method.k:
             seed = given(seed=self.options.seed if "seed" in method.parameters else None)
             more = seed | self.arguments
-            tried = job.inline(
-                steps.try_each, method.function, self.input, method.k, counts, **more
-            )
+            tried = job.inline(steps.try_each, method.function, cases, method.k, counts, **more)
         else:
             tried = job.inline(steps.try_each, sc.cutree, self.fit, "k", counts)
         job.assign("tried", tried)
         x, measure = self.space
-        widths = job.inline(steps.mean_widths, tried, x, **measure, **self.sampling(len(job.x)))
+        if self.is_sampled:
+            widths = job.inline(steps.mean_widths, tried, cases, **measure)
+        else:
+            widths = job.inline(steps.mean_widths, tried, x, **measure, **self.sampling(len(job.x)))
         self.choice = job.assign("widths", widths)
         return int(widths.idxmax())
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether the numbers of clusters are tried on just the cases that a silhouette judges."""
+        method = self.method
+        if self.d is not None or len(self.cases) <= steps.MOST_IN_SILHOUETTE or self.has_categories:
+            return False
+        # An argument from --set may count cases, or refer to some.
+        return bool(method.k) and not (method.needs_order or self.options.set)
 
     @cached_property
     def space(self) -> tuple[pd.DataFrame | sc.Dist, dict[str, Any]]:

@@ -10,21 +10,26 @@ import statclust as sc
 from statclust._core.arguments import cluster_count
 from statclust._errors import StatclustError
 from statclust._methods import METHODS
+from statclust.cli import steps
 from statclust.cli._findings import Findings, cluster_names, screened
 from statclust.cli._input import columns
 from statclust.cli._job import Job, Outcome, given
 from statclust.cli._variables import leave_out_rows, scaled
 from statclust.reporting import Term
 
+# The vote takes every pair of its cases, and each start of k-means passes over its cases often.
+_MOST_IN_VOTE, _MOST_IN_STARTS = 10_000, 100_000
+_STARTS_IN_VOTE = 3
 
-def vote(job: Job, x: pd.DataFrame, d: sc.Dist | None, method: str) -> tuple[int, Any]:
+
+def vote(job: Job, x: pd.DataFrame, method: str, **more: Any) -> tuple[int, Any]:
     """The number of clusters, and the vote, if the data allow for one."""
-    options, complete, held = job.options, job.x.dropna(), None
+    options, complete, held = job.options, x.dropna(), None
     fewest = 2 if options.min_nc is None else options.min_nc
     usable = min(15, len(complete) - 2, len(complete.drop_duplicates()) - 1)
     most = max(usable, fewest + 2) if options.max_nc is None else options.max_nc
     try:
-        arguments = given(diss=d, method=method, min_nc=fewest, max_nc=most)
+        arguments = given(**more, method=method, min_nc=fewest, max_nc=most)
         held = job.call("vote", sc.nbclust, x, **arguments)
     except StatclustError as error:
         if options.max_nc is not None:
@@ -35,6 +40,18 @@ def vote(job: Job, x: pd.DataFrame, d: sc.Dist | None, method: str) -> tuple[int
     if not (k := options.k or (held and held.best_k)):
         raise StatclustError("No index could vote. Give the number of clusters with --k.")
     return int(k), held
+
+
+def drawn(job: Job, x: pd.DataFrame, size: int) -> pd.DataFrame:
+    """The sample on which the number of clusters is chosen."""
+    job.note(
+        Term(
+            "The number of clusters was chosen on a random sample of {:,} of the {:,} cases (seed "
+            "{}), and then fitted to them all.",
+            *(size, len(x), job.options.seed),
+        )
+    )
+    return job.call("sample", steps.sampled, x, size, seed=job.options.seed)
 
 
 def spss_cluster(job: Job) -> Outcome:
@@ -74,12 +91,15 @@ def kmeans(job: Job) -> Outcome:
         job.refuse("in SPSS's style, which has no random starts", "nstart")
     screening = screened(job, options.scale)
     n = leave_out_rows(job, needs_all=True, drop=not is_spss)
-    x, held, how = scaled(job), None, None
-    if options.k is None:
-        k, held = vote(job, job.inline(x.dropna) if is_spss else x, None, "kmeans")
-    else:
+    x, held, how, sample = scaled(job), None, None, None
+    if options.k is not None:
         job.refuse("with --k", "min_nc", "max_nc")
         k = cluster_count(options.k, n)
+    elif n <= _MOST_IN_VOTE:
+        k, held = vote(job, job.inline(x.dropna) if is_spss else x, "kmeans")
+    else:
+        sample = drawn(job, job.inline(x.dropna) if is_spss else x, _MOST_IN_VOTE)
+        k, held = vote(job, job.inline(steps.varying, sample), "kmeans", nstart=_STARTS_IN_VOTE)
     method = METHODS["quick_cluster" if is_spss else "kmeans"]
     if is_spss:
         variables = job.attribute(job.x, "columns")
@@ -88,12 +108,14 @@ def kmeans(job: Job) -> Outcome:
         fit: Any = job.call("fit", sc.spss.quick_cluster, x, **arguments, **names)
     else:
         arguments = {"centers": k, **method.thorough, **given(nstart=options.nstart)}
-        fit = job.call("fit", sc.kmeans, x, **arguments)
-        how = Term(
-            "The best of {} random starts, from seed {}, was kept.",
-            arguments["nstart"],
-            options.seed,
-        )
+        if sample is None or n <= _MOST_IN_STARTS:
+            fit = job.call("fit", sc.kmeans, x, **arguments)
+            text = "The best of {} random starts, from seed {}, was kept."
+        else:
+            seed = options.seed
+            fit = job.call("fit", steps.kmeans_from_sample, x, sample, **arguments, seed=seed)
+            text = "The fit began at the best of {} random starts on the sample, from seed {}."
+        how = Term(text, arguments["nstart"], options.seed)
     more = given(clustered=x, choice=held, settings=how and job.say(how), screening=screening)
     found = Findings(
         job, n, method, fit, job.attribute(fit, "cluster"), x, arguments, more, is_spss

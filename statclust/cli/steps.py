@@ -14,11 +14,14 @@ import numpy as np
 import pandas as pd
 
 import statclust as sc
+from statclust._clustering.cases import sampled_rows
 from statclust._clustering.document import coordinates_of, refitting
+from statclust._core.arguments import whole_number
 from statclust._core.codes import as_codes, known_codes, labelled
-from statclust._core.frames import Mask, is_numeric
+from statclust._core.frames import Mask, is_numeric, numeric_table
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis
+from statclust.partition import best_run, starting_centres
 from statclust.reporting import (
     KEY,
     KEY_HEADING,
@@ -34,6 +37,7 @@ from statclust.reporting import (
 #: The most cases of a table in a silhouette, whose time grows with the square of their number.
 MOST_IN_SILHOUETTE = 20_000
 _LONGEST_WORD, _MOST_ROWS = 17, 20
+_LLOYD_ROUNDS = 300
 _MOST_CELLS = 1_000_000
 _ON_SCREEN = ("Cluster Profile", KEY)
 
@@ -181,6 +185,71 @@ def gower_coordinates(x: pd.DataFrame) -> pd.DataFrame:
         its range, a different category as 1, and a missing category as half of that.
     """
     return coordinates_of(x)
+
+
+def sampled(x: pd.DataFrame, size: int, seed: int = 1) -> pd.DataFrame:
+    """Draw a random sample of the cases, on which to choose a number of clusters.
+
+    Parameters
+    ----------
+    x : DataFrame
+        The cases.
+    size : int
+        How many to draw.
+    seed : int, default 1
+        Starts a stream of random numbers that nothing else draws from.
+
+    Returns
+    -------
+    DataFrame
+        Those rows, in the order of the data. If there are no more than `size`, they are all.
+    """
+    return x.iloc[sampled_rows(len(x), size, seed)]
+
+
+def varying(x: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the variables that are constant in a sample, which the indices cannot use.
+
+    Parameters
+    ----------
+    x : DataFrame
+        The sample.
+
+    Returns
+    -------
+    DataFrame
+        Its other columns.
+    """
+    return x.loc[:, (x.max() > x.min()).to_numpy()]
+
+
+def kmeans_from_sample(
+    x: pd.DataFrame, sample: pd.DataFrame, centers: int, iter_max: int, nstart: int, seed: int = 1
+) -> sc.KMeans:
+    """Cluster very many cases by k-means, from the centres that do best in a sample of them.
+
+    Parameters
+    ----------
+    x, sample : DataFrame
+        All the cases, and the result of `sampled`.
+    centers, iter_max
+        As for `kmeans`.
+    nstart : int
+        The number of well-spread starts (k-means++) that are tried on the sample.
+    seed : int, default 1
+        For those starts.
+
+    Returns
+    -------
+    KMeans
+        The clusters of all the cases.
+    """
+    table, nstart = numeric_table(sample), whole_number("nstart", nstart, 1)
+    starts = starting_centres(table, centers, nstart, seed)
+    best = best_run(table.values, starts, nstart, "Hartigan-Wong", iter_max)
+    # Among so many cases, Hartigan and Wong's method gives up unless it starts near its end.
+    near = best_run(numeric_table(x).values, [best.centres], 1, "Lloyd", _LLOYD_ROUNDS)
+    return sc.kmeans(x, near.centres if near.sizes.all() else best.centres, iter_max)
 
 
 def try_each(

@@ -10,7 +10,7 @@ from statclust.partition._kmeans.runs import (
     nearest_labels,
     warn_of_trouble,
 )
-from statclust.partition._kmeans.starts import random_starts, require_distinct
+from statclust.partition._kmeans.starts import random_starts, require_distinct, starting_centres
 from statclust.partition._kmeans.views import centre_distances_table, centres_table, sizes_table
 from statclust.partition._medoids.clara import clara
 from statclust.partition._medoids.pam import pam

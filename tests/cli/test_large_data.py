@@ -1,11 +1,13 @@
 """Very many variables, and very many cases."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import statclust as sc
-from statclust.cli import steps
+from statclust.cli import main, steps
 
 
 def wide(loading):
@@ -38,3 +40,40 @@ def test_a_million_cells_are_not_written():
     table.in_appendix = True
     text = steps.document("", ["Data."], [table], full=True).to_text()
     assert "Pairs is left out, since it has 1,001,000 cells." in text
+
+
+@pytest.fixture
+def long_file(run, monkeypatch):
+    """Sorted by group, with a variable that is 0 in all but one case, under low limits."""
+    monkeypatch.setattr("statclust.cli._clustering._MOST_IN_VOTE", 60)
+    monkeypatch.setattr("statclust.cli.steps.MOST_IN_SILHOUETTE", 60)
+    x = np.repeat(20 * np.eye(3), [120, 60, 30], axis=0)
+    x += np.random.default_rng(0).normal(size=x.shape)
+    pd.DataFrame(x).add_prefix("q").assign(rare=[0.5] + [0] * 209).to_csv("long.csv", index=False)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("long_file")
+@pytest.mark.parametrize(
+    "command",
+    ["kmeans --nstart 3", "kmeans --style spss", "cluster --algorithm clara"],
+)
+def test_the_number_is_chosen_on_a_sample(run, monkeypatch, capsys, command):
+    monkeypatch.setattr("statclust.cli._clustering._MOST_IN_STARTS", 100)
+    command += " long.csv --max-nc 5 --save"
+    printed = run(f"{command} first.csv")
+    assert "chosen on a random sample of 60 of the 210 cases (seed 1)" in printed
+    assert ("began at the best of 3" in printed) == ("nstart" in command)
+    saved = pd.read_csv("first.csv")
+    assert saved.iloc[:, 4].value_counts().tolist() == [120, 60, 30]
+    assert main([*command.split(), "again.csv", "--script"]) == 0
+    Path("again.csv").unlink()
+    exec(capsys.readouterr().out, {})
+    assert pd.read_csv("again.csv").equals(saved)
+
+
+def test_well_spread_starts_in_the_vote():
+    x = np.repeat(20 * np.eye(6), 5, axis=0) + np.random.default_rng(0).normal(size=(30, 6))
+    assert sc.nbclust(x, method="kmeans", index="ch", max_nc=7, nstart=2).best_k == 6
+    with pytest.raises(sc.StatclustError, match="a tree has no starts"):
+        sc.nbclust(x, method="average", nstart=2)

@@ -14,7 +14,7 @@ from statclust._core.work import Progress
 from statclust.base import stream_for
 from statclust.distance import Dist, distance_runs, table_distances
 from statclust.hierarchy import cut_labels, hclust, unusable_distances
-from statclust.partition import best_run, random_starts
+from statclust.partition import best_run, random_starts, starting_centres
 from statclust.reporting import Term
 from statclust.validity._nbclust.pair_summaries import (
     PairSummary,
@@ -38,7 +38,9 @@ class Candidates:
     method: str
     ks: range
     iter_max: int = 10
-    #: The values of k at which k-means stopped before it converged.
+    #: The number of well-spread starts of k-means, or None for NbClust's one random start.
+    nstart: int | None = None
+    #: The values of k at which NbClust's one start of k-means stopped before it converged.
     unconverged: list[int] = field(default_factory=list)
     #: For results that one index computes at every k at once.
     memo: dict[str, Floats] = field(default_factory=dict)
@@ -86,9 +88,13 @@ class Candidates:
         with Progress("nbclust: k-means", len(ks)) as progress:
             for k in ks:
                 # NbClust starts every k from seed 1.
-                starts = random_starts(self.x, k, 1, stream_for(1))
-                run = best_run(self.x, starts, 1, "Hartigan-Wong", self.iter_max)
-                if run.ifault:
+                starts = (
+                    starting_centres(self.data, k, self.nstart, 1)
+                    if self.nstart
+                    else random_starts(self.x, k, 1, stream_for(1))
+                )
+                run = best_run(self.x, starts, self.nstart or 1, "Hartigan-Wong", self.iter_max)
+                if run.ifault and not self.nstart:
                     self.unconverged.append(k)
                 progress.advance()
                 yield run.labels
@@ -97,7 +103,7 @@ class Candidates:
         """The same clustering of reference data, for the gap statistic."""
         values.flags.writeable = False
         table = NumericTable(values, pd.RangeIndex(len(values)), self.data.columns)
-        return Candidates(table, measure, self.method, self.ks, iter_max=100)
+        return Candidates(table, measure, self.method, self.ks, 100, self.nstart)
 
     def scatter(self, k: int) -> Scatter:
         if k not in self._scatters:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._clustering.partition import Partition
-from statclust._core.arguments import finite_number, flag, match_option
+from statclust._core.arguments import finite_number, flag, match_option, whole_number
 from statclust._core.frames import and_list
 from statclust._core.result import as_r_lists
 from statclust._core.types import Data
@@ -105,6 +105,7 @@ def nbclust(
     alpha_beale: float = 0.1,
     definitions: str = "nbclust",
     reset_seed: bool = False,
+    nstart: int | None = None,
 ) -> NbClust:
     """Let up to 30 indices vote on the number of clusters.
 
@@ -137,6 +138,9 @@ def nbclust(
         Whether to leave the stream of random numbers where R's package leaves it. With k-means or
         the gap statistic, that package sets the seed to 1, whatever it was. Use this to get R's
         results from the random functions that follow in a script, such as `kmeans`.
+    nstart : int, optional
+        With k-means, the indices judge the best of this many well-spread starts (k-means++) at each
+        number. By default they judge one random start, as in R, which often misses clear groups.
 
     Returns
     -------
@@ -173,6 +177,8 @@ def nbclust(
     definitions = match_option("definitions", definitions, ["nbclust", "published"])
     alpha_beale = finite_number("alpha_beale", alpha_beale, above=0, below=1)
     reset_seed = flag("reset_seed", reset_seed)
+    if nstart is not None and method != "kmeans":
+        raise StatclustError('nstart is for method="kmeans", since a tree has no starts.')
     if diss is not None and distance is not None and distance is not _EUCLIDEAN:
         raise StatclustError("Give either diss or distance, not both.")
     if not isinstance(diss, Dist | None):
@@ -185,6 +191,7 @@ def nbclust(
     candidates, dropped, notes = checked_candidates(
         data, measure, method, min_nc, max_nc, [each.name for each in chosen]
     )
+    candidates.nstart = None if nstart is None else whole_number("nstart", nstart, 1)
     ballots = []
     with Progress("nbclust", len(chosen)) as progress:
         for each in chosen:
