@@ -1,10 +1,12 @@
 # R's side of everyday.py. It runs each line that it is sent, and answers with a number or an error.
-# fa.parallel is repeatable only on one core.
+# psych repeats its random numbers only on one core, so answers are made on one, and timed on two.
 options(warn = -1, mc.cores = 1)
 pdf(NULL)
 
 # As seconds_per_call() in harness.py.
 seconds_per_call <- function(call) {
+  usual <- options(mc.cores = if (.Platform$OS.type == "unix") 2 else 1)
+  on.exit(options(usual))
   batch <- function(times) {
     started <- Sys.time()
     for (i in seq_len(times)) call()
