@@ -63,6 +63,7 @@ from statclust.graphics._marks import (
 from statclust.graphics._pages import (
     drawing_on,
     inner_region,
+    inset,
     is_open,
     magnification,
     make_current,

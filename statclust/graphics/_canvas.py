@@ -127,10 +127,12 @@ def write_labels(
 
 def minimal_theme(ax: "Axes") -> None:
     """The look of ggplot2's ``theme_minimal``: a pale grid, grey numbers, no frame and no ticks."""
+    from statclust._page import model_ticks
+
     ax.spines[:].set_visible(False)
     ax.set_axisbelow(True)
     ax.grid(color="#EBEBEB", linewidth=1)
     ax.tick_params(which="both", length=0, labelsize=0.8 * POINT_SIZE, labelcolor="#4D4D4D")
     ax.tick_params(axis="y", labelrotation=0)
-    for label in ax.get_yticklabels():
-        label.set_verticalalignment("center_baseline")
+    for tick in model_ticks(ax.yaxis):
+        tick.label1.set_verticalalignment("center_baseline")

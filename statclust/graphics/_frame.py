@@ -107,6 +107,7 @@ def draw_axis(
     """
     from matplotlib.ticker import FixedLocator
 
+    from statclust._page import model_ticks, with_stamped_ticks
     from statclust.graphics._ticks import RLabels, RTicks, fitting_size
 
     is_across, name = side % 2 == 1, SIDES[side - 1]
@@ -117,7 +118,7 @@ def draw_axis(
     host: Any = ax
     if side > 2 or position or len(own.get_majorticklocs()) or not ax.axison:
         host = ax.secondary_xaxis(name) if is_across else ax.secondary_yaxis(name)  # type: ignore[arg-type]
-        host.minorticks_off()
+        with_stamped_ticks(host).minorticks_off()
         host.spines[name].set_visible(False)
     axis, spine = host.xaxis if is_across else host.yaxis, host.spines[name]
     if position and position[0] == "data":
@@ -145,7 +146,7 @@ def draw_axis(
         labelcolor=pars.col_axis,
         labelrotation=0 if is_along == is_across else 90,
     )
-    for text in (x for each in axis.get_major_ticks() for x in (each.label1, each.label2)):
+    for text in (x for each in model_ticks(axis) for x in (each.label1, each.label2)):
         text.set(**font_style(pars.font_axis), **text_style(labels or ()))
         if not is_across and is_along:
             text.set_verticalalignment("center")

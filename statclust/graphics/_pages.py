@@ -135,8 +135,7 @@ def inner_region(ax: "Axes", side: int) -> Any:
 
 def new_axes(width: float, height: float, layout: str | None) -> "Axes":
     """The next cell of the page, or a new page. The `layout` "fitted" has R's margins or wider."""
-    import matplotlib.pyplot as plt
-
+    from statclust._page import open_page
     from statclust.graphics._cells import Cells
     from statclust.graphics._ticks import RLabels, RTicks
 
@@ -148,7 +147,7 @@ def new_axes(width: float, height: float, layout: str | None) -> "Axes":
         return _turned_numbers(_laid_over(under))
     is_plain = all(pars[name] == DEFAULTS[name] for name in ("mfrow", "mar", "oma", "cex", "bg"))
     if is_plain and layout != "fitted":
-        figure = plt.figure(figsize=(width, height), layout=layout)
+        figure = open_page(figsize=(width, height), layout=layout)
         ax = figure.add_subplot() if layout else add_r_axes(figure)
     else:
         figure, place = _next_cell(pars, width, height)
@@ -170,6 +169,7 @@ def new_axes(width: float, height: float, layout: str | None) -> "Axes":
 def _next_cell(pars: Any, width: float, height: float) -> tuple["Figure", tuple[int, int]]:
     import matplotlib.pyplot as plt
 
+    from statclust._page import open_page
     from statclust.graphics._cells import Cells
 
     (rows, columns), cex = pars["mfrow"], pars["cex"]
@@ -184,7 +184,7 @@ def _next_cell(pars: Any, width: float, height: float) -> tuple["Figure", tuple[
         if rows * columns > 1:
             size = np.clip(np.multiply(_CELL, (columns, rows)), (7, 5.5), _LONGEST_SIDE / cex)
         # A larger page at fewer dots to the inch has smaller letters, whichever plot writes them.
-        figure = plt.figure(
+        figure = open_page(
             figsize=tuple(size),
             dpi=plt.rcParams["figure.dpi"] * cex,
             facecolor=pars["bg"],
@@ -200,7 +200,13 @@ def _next_cell(pars: Any, width: float, height: float) -> tuple["Figure", tuple[
 
 
 def _laid_over(under: "Axes") -> "Axes":
-    return under.inset_axes((0, 0, 1, 1), facecolor="none", zorder=10)
+    return inset(under, (0, 0, 1, 1), facecolor="none", zorder=10)
+
+
+def inset(ax: "Axes", bounds: Any, **options: Any) -> "Axes":
+    from statclust._page import with_stamped_ticks
+
+    return with_stamped_ticks(ax.inset_axes(bounds, **options))
 
 
 def add_r_axes(figure: "Figure") -> "Axes":
@@ -211,8 +217,10 @@ def add_r_axes(figure: "Figure") -> "Axes":
 
 def _turned_numbers(ax: "Axes") -> "Axes":
     """Along the axis, as in R, numbers of any length stay within the margin."""
+    from statclust._page import model_ticks
+
     if is_for_report() or SESSION["las"] in (0, 3):
         ax.tick_params(axis="y", labelrotation=90)
-        for label in ax.get_yticklabels():
-            label.set_verticalalignment("center")
+        for tick in model_ticks(ax.yaxis):
+            tick.label1.set_verticalalignment("center")
     return ax

@@ -39,10 +39,10 @@ def panel_grid(given: Any, count: int, columns: int, size: tuple[float, float]) 
             raise StatclustError(f"This plot has {count} panels, so ax must hold {count} Axes.")
         make_current(panels[count - 1])
         return panels[:count]
-    import matplotlib.pyplot as plt
+    from statclust._page import open_page
 
     rows = math.ceil(count / columns)
-    figure = plt.figure(figsize=(size[0] * columns, size[1] * rows + 0.5), layout="constrained")
+    figure = open_page(figsize=(size[0] * columns, size[1] * rows + 0.5), layout="constrained")
     panels = np.array([figure.add_subplot(rows, columns, place + 1) for place in range(count)])
     start_new_page()
     make_current(panels[-1])

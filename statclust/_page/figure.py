@@ -1,0 +1,135 @@
+"""The figure of every plot, which is drawn once when it is saved.
+
+A plain one with a layout engine is drawn twice by its ``savefig``, and three times by pyplot's.
+"""
+
+import struct
+import zlib
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from matplotlib import cbook, figure, rcParams
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from statclust._page.ticks import with_stamped_ticks
+
+_METRES_PER_INCH = 0.0254
+
+
+class Figure(figure.Figure):
+    """Without pyplot, it needs no window system and does not stay open."""
+
+    _due_layout: Any = None
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        _Canvas(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)  # type: ignore[misc]
+        _with_own_canvas(self)
+
+    def set(self, **properties: Any) -> Any:
+        """Without this, Matplotlib would spend the import on writing its docstring."""
+        return super().set(**properties)
+
+    def add_subplot(self, *args: Any, **options: Any) -> Any:
+        return with_stamped_ticks(super().add_subplot(*args, **options))
+
+    def add_axes(self, *args: Any, **options: Any) -> Any:
+        return with_stamped_ticks(super().add_axes(*args, **options))
+
+    def align_xlabels(self, axs: Any = None) -> None:
+        """Only an axis that has all its ticks looks to its neighbours."""
+        super().align_xlabels(axs)
+        for ax in self.axes:
+            ax.xaxis.get_major_ticks(2)
+
+    def align_ylabels(self, axs: Any = None) -> None:
+        super().align_ylabels(axs)
+        for ax in self.axes:
+            ax.yaxis.get_major_ticks(2)
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        engine = self.get_layout_engine()
+        # Trimming needs the layout beforehand, and these settings would bring another engine.
+        settings = ("savefig.bbox", "figure.autolayout", "figure.constrained_layout.use")
+        if options.get("bbox_inches") or any(rcParams[name] for name in settings):  # type: ignore[index]
+            super().savefig(fname, **options)
+            return
+        self._due_layout = engine
+        self.set_layout_engine(None)
+        try:
+            super().savefig(fname, **options)
+        finally:
+            self._due_layout = None
+            self.set_layout_engine(engine)
+        if isinstance(self.canvas, _Canvas):
+            self.canvas.is_just_saved, self.stale = True, False
+
+    def draw(self, renderer: Any) -> None:
+        if self._due_layout is not None and self.axes:
+            # As in Matplotlib, a page that is too small for its layout is drawn as it is.
+            with suppress(ValueError):
+                self._due_layout.execute(self)
+        super().draw(renderer)
+
+
+class _Canvas(FigureCanvasAgg):
+    is_just_saved = False
+
+    def draw_idle(self, *args: Any, **options: Any) -> None:
+        """pyplot asks for this after saving, to refresh a window, and there is none."""
+        is_needed = self.figure.stale or not self.is_just_saved
+        self.is_just_saved = False
+        if is_needed:
+            super().draw_idle(*args, **options)
+
+    def print_png(
+        self, filename_or_obj: Any, *, metadata: Any = None, pil_kwargs: Any = None, **unused: Any
+    ) -> None:
+        if metadata or pil_kwargs:
+            super().print_png(filename_or_obj, metadata=metadata, pil_kwargs=pil_kwargs)
+            return
+        self.draw()
+        picture = _png(np.asarray(self.buffer_rgba()), self.figure.dpi)
+        with cbook.open_file_cm(filename_or_obj, "wb") as file:
+            file.write(picture)
+
+
+def _png(pixels: Any, dpi: float) -> bytes:
+    """Pillow spends most of its time on filtering each row, which makes a plot no smaller."""
+    height, width, _ = pixels.shape
+    if not pixels.size:
+        raise ValueError("The picture has no pixels.")
+    # Each row starts with its filter, and 0 is none.
+    rows = np.zeros((height, 1 + 4 * width), dtype=np.uint8)
+    rows[:, 1:] = pixels.reshape(height, -1)
+    per_metre = round(dpi / _METRES_PER_INCH)
+    chunks = (
+        b"IHDR" + struct.pack(">2I5B", width, height, 8, 6, 0, 0, 0),
+        b"pHYs" + struct.pack(">2IB", per_metre, per_metre, 1),
+        b"IDAT" + zlib.compress(rows.data, 3),
+        b"IEND",
+    )
+    framed = (struct.pack(f">I{len(x)}sI", len(x) - 4, x, zlib.crc32(x)) for x in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+def open_page(**options: Any) -> figure.Figure:
+    """One that pyplot knows, and so can show."""
+    import matplotlib.pyplot as plt
+
+    return _with_own_canvas(plt.figure(FigureClass=Figure, **options))
+
+
+def _with_own_canvas(page: figure.Figure) -> figure.Figure:
+    """A window keeps its own."""
+    if type(page.canvas) in (FigureCanvasAgg, FigureCanvasBase):
+        manager = page.canvas.manager
+        _Canvas(page).manager = manager
+        if manager is not None:
+            manager.canvas = page.canvas
+    return page

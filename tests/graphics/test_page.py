@@ -1,0 +1,72 @@
+"""Our figure and its ticks must give the pictures that Matplotlib's own do."""
+
+import io
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.figure import Figure as PlainFigure
+from matplotlib.text import Text
+from PIL import Image
+
+import statclust as sc
+from statclust._page import Figure
+
+
+def saved(figure, **options):
+    figure.savefig(file := io.BytesIO(), **options)
+    return Image.open(file)
+
+
+def moved_spine(ax):
+    ax.spines["left"].set_position(("outward", 20))
+    ax.tick_params(top=True, labeltop=True, direction="inout", length=9)
+    ax.grid()
+
+
+def aligned(ax):
+    other = ax.figure.add_subplot(2, 2, 3, ylim=(0, 1e4), ylabel="other")
+    ax.set_subplotspec(other.get_gridspec()[0])
+    ax.figure.align_labels()
+
+
+CHANGES = {
+    "moved spine": moved_spine,
+    "aligned": aligned,
+    "names": lambda ax: ax.set_xticks([0, 1], ["a", "long name"], rotation=45, ha="right"),
+    "offset": lambda ax: ax.set_ylim(1e9, 1e9 + 1),
+    "minor ticks": lambda ax: ax.set(xlim=(1, 100), xscale="log"),
+    "one label": lambda ax: ax.set_xticks([0, 1])[1].label1.set_color("red"),
+    "placed title": lambda ax: ax.yaxis.set_label_coords(-0.3, 0.8),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_the_picture_is_that_of_a_plain_figure(change):
+    pictures = []
+    for kind in (Figure, PlainFigure):
+        figure = kind((3, 2), layout="constrained")
+        CHANGES[change](figure.add_subplot(xlabel="across", ylabel="up", title="Title"))
+        pictures.append(saved(figure, dpi=60))
+        assert figure.get_constrained_layout()
+    assert np.array_equal(*pictures)
+    assert pictures[0].info["dpi"] == pictures[1].info["dpi"]
+
+
+def test_ticks_that_are_asked_for_have_their_texts_and_style():
+    ax = Figure().add_subplot()
+    ax.set_xticks([0, 1], ["$a$", "$b$"], parse_math=False)
+    labels = {x.get_text(): x.get_parse_math() for x in ax.xaxis.findobj(Text) if x.get_text()}
+    assert labels == {"$a$": False, "$b$": False}
+
+
+def test_metadata_is_saved():
+    assert saved(Figure((1, 1)), metadata={"Title": "A"}).info["Title"] == "A"
+
+
+def test_a_change_after_saving_is_drawn():
+    figure = sc.plot([1, 2]).figure
+    saved(figure)
+    figure.set_facecolor("red")
+    plt.draw()
+    assert np.asarray(figure.canvas.buffer_rgba())[0, 0].tolist() == [255, 0, 0, 255]
