@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from statclust._core.frames import Ints, as_series, is_numeric, labels_among, name_items
+from statclust._core.frames import Ints, Mask, as_series, is_numeric, labels_among, name_items
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, label_text
 
@@ -35,7 +35,7 @@ def codes_and_levels(values: pd.Series, drop: bool = False) -> tuple[Ints, pd.In
             is_used = np.zeros(len(levels) + 1, bool)
             is_used[codes] = True
             if np.count_nonzero(is_used[:-1]) < len(levels):
-                return _recoded(codes, is_used[:-1].cumsum() - 1), levels[is_used[:-1]]
+                return with_levels(codes, levels, is_used[:-1])
         return codes, levels.view()
     is_plain = isinstance(dtype, np.dtype)
     if is_plain and dtype.kind in "biu":
@@ -57,6 +57,11 @@ def codes_and_levels(values: pd.Series, drop: bool = False) -> tuple[Ints, pd.In
         return _recoded(codes, [place_of[text] for text in texts]), pd.Index(ordered)
     factor = pd.Categorical(values)
     return factor.codes.astype(np.int64), factor.categories
+
+
+def with_levels(codes: Ints, levels: pd.Index, is_kept: Mask) -> tuple[Ints, pd.Index]:
+    """The values of the other levels become missing."""
+    return _recoded(codes, np.where(is_kept, is_kept.cumsum() - 1, -1)), levels[is_kept]
 
 
 def _in_order(codes: Ints, numbers: NDArray[Any]) -> tuple[Ints, pd.Index]:

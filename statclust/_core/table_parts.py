@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import is_dask
-from statclust._rformat import axis_labels, is_default_axis, label_text
+from statclust._rformat import axis_labels, is_default_axis, label_text, label_texts
 from statclust.reporting import Item, Nameable, Note, Table, Term, VariableName, appendix, terms
 
 #: Tables with a row for each case are left out beyond this many, unless they are asked for.
@@ -19,7 +19,7 @@ def numbered(count: int) -> list[str]:
 
 
 def texts(labels: Any) -> list[str]:
-    return [label_text(label) for label in labels]
+    return label_texts(labels) if isinstance(labels, pd.Index) else list(map(label_text, labels))
 
 
 def cluster_labels(levels: Any) -> list[Any]:

@@ -11,6 +11,7 @@ from statclust._rformat._attributes import (
 )
 from statclust._rformat._cells import (
     axis_labels,
+    column_values,
     is_default_axis,
     label_text,
     label_texts,
@@ -30,4 +31,4 @@ from statclust._rformat._numbers import (
 )
 from statclust._rformat._objects import r_lines, rformat
 from statclust._rformat._options import PrintOptions, current_options
-from statclust._rformat._text import display_width, escape, pad, shortened
+from statclust._rformat._text import display_width, escape, pad, padded, shortened

@@ -43,8 +43,8 @@ def mark_matrix(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def is_matrix(frame: pd.DataFrame) -> bool:
-    kinds = {dtype.kind for dtype in frame.dtypes}
-    return frame.attrs.get("r_class") == "matrix" and len(kinds) <= 1
+    is_marked = frame.attrs.get("r_class") == "matrix"
+    return is_marked and len({dtype.kind for dtype in frame.dtypes.values}) <= 1
 
 
 def mark_scaling(
@@ -61,7 +61,7 @@ def mark_scaling(
 
 def scaling_attributes(frame: pd.DataFrame) -> dict[str, pd.Series]:
     """What `scale` used, unless rows or columns have been picked since, which drops it in R."""
-    if frame.attrs.get("scaled:layout") != _layout(frame):
+    if "scaled:layout" not in frame.attrs or frame.attrs["scaled:layout"] != _layout(frame):
         return {}
     found = {name: frame.attrs.get(name) for name in _SCALING}
     return {
@@ -81,7 +81,9 @@ def mark_joint_columns(frame: pd.DataFrame, groups: list[list[Any]]) -> pd.DataF
 
 
 def joint_columns(frame: pd.DataFrame) -> list[list[int]]:
-    groups = frame.attrs.get("r_matrix_columns", [])
+    groups = frame.attrs.get("r_matrix_columns")
+    if not groups:
+        return []
     group_of = {name: number for number, group in enumerate(groups) for name in group}
     positions: list[list[int]] = [[] for _ in groups]
     for j, (name, dtype) in enumerate(frame.dtypes.items()):

@@ -5,11 +5,12 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from statclust._rformat._complex import complex_cells
 from statclust._rformat._numbers import format_reals, number_text
 from statclust._rformat._options import PrintOptions
-from statclust._rformat._text import escape
+from statclust._rformat._text import escape, escaped
 
 RType = Literal["logical", "integer", "numeric", "character"]
 
@@ -34,40 +35,66 @@ def is_text(values: pd.Series) -> bool:
     return values.dtype.kind != "c" and r_type(values) == "character"
 
 
+def column_values(frame: pd.DataFrame) -> list[Any]:
+    """Each column as a Series, or as an array if all hold one kind of number, which is cheaper."""
+    dtypes = frame.dtypes.values.tolist()
+    if dtypes and _is_number(dtypes[0]) and all(dtype is dtypes[0] for dtype in dtypes):
+        return list(frame.to_numpy().T)
+    # Without its attrs, which pandas would copy for each column.
+    return [column for _, column in (pd.DataFrame(frame) if frame.attrs else frame).items()]
+
+
+def _is_number(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
+
+
 def value_cells(
-    values: pd.Series, options: PrintOptions, quote: bool = False, shown: int | None = None
+    values: pd.Series | NDArray[Any],
+    options: PrintOptions,
+    quote: bool = False,
+    shown: int | None = None,
 ) -> list[str]:
     """One string for each of the first `shown` values, in a notation that suits them all."""
-    kind = r_type(values)
-    head = values.iloc[:shown]
-    na_print = options.na_print
-    if na_print is None:
-        na_print = "<NA>" if is_text(values) and not quote else "NA"
-    if values.dtype.kind == "c":
-        return complex_cells(head.to_numpy(), options, na_print)
+    na_print = "NA" if options.na_print is None else options.na_print
+    if _is_number(values.dtype):
+        numbers = values if isinstance(values, np.ndarray) else values.to_numpy()
+        if numbers.dtype.kind == "f":
+            return _real_cells(numbers, options, na_print, shown)
+        return list(map(str, numbers[:shown].tolist()))
+    column = pd.Series(values) if isinstance(values, np.ndarray) else values
+    kind = r_type(column)
     if kind == "numeric":
-        numbers = _as_floats(values)
-        hidden = telling_numbers(numbers[len(head) :])
-        return format_reals(numbers[: len(head)], options.digits, options.scipen, na_print, hidden)
+        return _real_cells(column.to_numpy(np.float64, na_value=np.nan), options, na_print, shown)
+    head = column if shown is None else column.iloc[:shown]
+    if head.dtype.kind == "c":
+        return complex_cells(head.to_numpy(), options, na_print)
+    if options.na_print is None and kind == "character" and not quote:
+        na_print = "<NA>"
     if isinstance(head.dtype, pd.CategoricalDtype):
-        texts = [label_text(value) for value in head.astype(object)]
-    elif head.dtype.kind == "M":
-        texts = list(head.astype(str))
-    else:
-        texts = [label_text(value) for value in head]
-    return [
-        na_print if missing else escape(text, quote and kind == "character")
-        for text, missing in zip(texts, head.isna(), strict=True)
-    ]
+        codes = head.array.codes
+        used = np.unique(codes[codes >= 0])
+        levels = [escape(text, quote) for text in label_texts(head.dtype.categories.take(used))]
+        text_of = dict(zip(used.tolist(), levels, strict=True)) | {-1: na_print}
+        return [text_of[code] for code in codes.tolist()]
+    items = (head.astype(str).fillna("") if head.dtype.kind == "M" else head).tolist()
+    texts = list(map(label_text, items))
+    is_quoted = quote and kind == "character"
+    cells = [escape(text, True) for text in texts] if is_quoted else list(escaped(texts))
+    for place in np.flatnonzero(pd.isna(head.array)).tolist():
+        cells[place] = na_print
+    return cells
 
 
-def _as_floats(values: pd.Series) -> np.ndarray[Any, Any]:
-    if values.dtype == np.float64:
-        return values.to_numpy()
-    return values.to_numpy(dtype=np.float64, na_value=np.nan)
+def _real_cells(
+    numbers: NDArray[Any], options: PrintOptions, na_print: str, shown: int | None
+) -> list[str]:
+    head = numbers[:shown]
+    is_whole = len(head) == len(numbers)
+    hidden = () if is_whole else telling_numbers(numbers[len(head) :].astype(np.float64))
+    return format_reals(head, options.digits, options.scipen, na_print, hidden)
 
 
-def telling_numbers(numbers: np.ndarray[Any, Any]) -> list[float]:
+def telling_numbers(numbers: NDArray[Any]) -> list[float]:
     """The few numbers that settle width and decimals, so that a huge column prints quickly."""
     usable = numbers[np.isfinite(numbers) & (numbers != 0)]
     if usable.size <= 1000:

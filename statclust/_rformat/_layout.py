@@ -2,34 +2,31 @@
 
 from collections.abc import Sequence
 
-from statclust._rformat._text import display_width, escape, pad
-
-
-def _widest(*groups: Sequence[str]) -> int:
-    return max((display_width(text) for group in groups for text in group), default=0)
+from statclust._rformat._text import display_width, escape, escaped, padded, widest
 
 
 def vector_lines(cells: Sequence[str], width: int, right: bool = True) -> list[str]:
     """Cells in rows, each row led by the position of its first cell: ``[1] 4 7 1``."""
-    cell_width = _widest(cells)
+    cell_width = widest(cells)
     margin = len(str(len(cells))) + 2
     per_line = max((width - margin) // (cell_width + 1), 1)
+    cells = padded(cells, cell_width, right)
     return [
-        f"[{start + 1}]".rjust(margin)
-        + "".join(" " + pad(cell, cell_width, right) for cell in cells[start : start + per_line])
+        f"[{start + 1}] ".rjust(margin + 1) + " ".join(cells[start : start + per_line])
         for start in range(0, len(cells), per_line)
     ]
 
 
 def named_vector_lines(names: Sequence[str], cells: Sequence[str], width: int) -> list[str]:
     """Alternating rows of names and cells."""
-    names = [escape(name) for name in names]
-    cell_width = _widest(names, cells)
+    names = escaped(names)
+    cell_width = max(widest(names), widest(cells))
     per_line = max(width // (cell_width + 1), 1)
+    rows = padded(names, cell_width), padded(cells, cell_width)
     return [
-        "".join(pad(text, cell_width) + " " for text in texts[start : start + per_line])
+        " ".join(texts[start : start + per_line]) + " "
         for start in range(0, len(cells), per_line)
-        for texts in (names, cells)
+        for texts in rows
     ]
 
 
@@ -46,9 +43,8 @@ def matrix_lines(
 
     `titles` name the two dimensions, as a table's do. `margin` is the least width of row labels.
     """
-    row_labels = [escape(label) for label in row_labels]
-    column_labels = [escape(label) for label in column_labels]
-    margin = max(margin, _widest(row_labels))
+    row_labels = escaped(row_labels)
+    margin = max(margin, widest(row_labels))
     corner, above = "", []
     if titles is not None:
         corner = escape(titles[0])
@@ -56,14 +52,14 @@ def matrix_lines(
         row_labels = [" " * indent + label for label in row_labels]
         margin += indent
         above = [" " * margin + escape(titles[1])]
-    stubs = [pad(label, margin, right=False) for label in [corner, *row_labels]]
-    widths = [_widest([label], cells) for label, cells in zip(column_labels, columns, strict=True)]
+    stubs = padded([corner, *row_labels], margin, right=False)
+    headed = [[label, *cells] for label, cells in zip(escaped(column_labels), columns, strict=True)]
+    widths = list(map(widest, headed))
     lines = []
     for block in _blocks(widths, width - margin):
-        padded = [
-            [pad(text, widths[j], right) for text in [column_labels[j], *columns[j]]] for j in block
-        ]
-        lines += above + [" ".join(row) for row in zip(stubs, *padded, strict=True)]
+        parts = [padded(headed[j], widths[j], right) for j in block]
+        lines += above
+        lines += map(" ".join, zip(stubs, *parts, strict=True))
     return lines
 
 

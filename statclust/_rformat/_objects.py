@@ -15,6 +15,7 @@ from statclust._errors import StatclustError
 from statclust._rformat._attributes import is_matrix, joint_columns, scaling_attributes
 from statclust._rformat._cells import (
     axis_labels,
+    column_values,
     is_default_axis,
     is_text,
     label_text,
@@ -29,7 +30,7 @@ from statclust._rformat._layout import (
     vector_lines,
 )
 from statclust._rformat._options import PrintOptions, current_options
-from statclust._rformat._text import display_width, escape
+from statclust._rformat._text import display_width, escape, padded
 
 
 def rformat(x: object, **options: object) -> str:
@@ -68,6 +69,8 @@ def rformat(x: object, **options: object) -> str:
     >>> sc.rformat([1.5, None, 1000])
     '[1]    1.5     NA 1000.0'
     """
+    if not options:
+        return "\n".join(r_lines(x, current_options()))
     known = [field.name for field in fields(PrintOptions) if field.repr]
     check_keywords("rprint", options, known, type(x))
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
@@ -135,19 +138,22 @@ def _vector_lines(x: pd.Series, options: PrintOptions) -> list[str]:
     # One entry too many takes less room than the line that would report it.
     shown = len(x) if len(x) <= options.max + 1 else options.max
     quote = not is_factor if options.quote is None else options.quote
-    cells = value_cells(x.iloc[:shown], options, quote)
+    head = x if shown == len(x) else x.iloc[:shown]
+    cells = value_cells(head, options, quote)
     if is_default_axis(x.index):
         right = bool(options.right) or not is_text(x)
         lines = vector_lines(cells, options.width, right)
     else:
-        lines = named_vector_lines(axis_labels(x.index[:shown]), cells, options.width)
+        lines = named_vector_lines(axis_labels(head.index), cells, options.width)
     lines += omitted_lines(len(x) - shown, "entry", "entries")
     return [*lines, _levels_line(x, options)] if is_factor else lines
 
 
 def _levels_line(x: pd.Series, options: PrintOptions) -> str:
-    levels = [escape(label_text(level), bool(options.quote)) for level in x.cat.categories]
-    separator = " < " if x.cat.ordered else " "
+    levels = [
+        escape(label_text(level), bool(options.quote)) for level in x.dtype.categories.tolist()
+    ]
+    separator = " < " if x.dtype.ordered else " "
     room = options.width - len("00 Levels: ... ")
     ends = accumulate(display_width(level) + len(separator) for level in levels)
     fitting = max(sum(end <= room for end in ends), 1)
@@ -167,7 +173,8 @@ def _frame_lines(x: pd.DataFrame, options: PrintOptions) -> list[str]:
     if n_rows == 0:
         names = [escape(name) for name in axis_labels(x.columns)]
         return [*vector_lines(names, options.width, False), "<0 rows> (or 0-length row.names)"]
-    head = x.iloc[: rows_shown(n_rows, n_columns, options.max)]
+    shown = rows_shown(n_rows, n_columns, options.max)
+    head = x if shown == n_rows else x.iloc[:shown]
     lines = matrix_lines(
         _column_cells(head, options),
         axis_labels(head.index) if options.row_names else [""] * len(head),
@@ -181,12 +188,13 @@ def _frame_lines(x: pd.DataFrame, options: PrintOptions) -> list[str]:
 
 
 def _column_cells(x: pd.DataFrame, options: PrintOptions) -> list[list[str]]:
-    columns = [value_cells(column, options, bool(options.quote)) for _, column in x.items()]
+    values = column_values(x)
+    columns = [value_cells(column, options, bool(options.quote)) for column in values]
     if options.quote:
         # R turns a frame into text before it prints, so numbers are quoted too.
         columns = [
-            cells if is_text(column) else [f'"{x:>{max(map(len, cells))}}"' for x in cells]
-            for cells, (_, column) in zip(columns, x.items(), strict=True)
+            cells if is_text(column) else [f'"{cell}"' for cell in padded(cells)]
+            for cells, column in zip(columns, values, strict=True)
         ]
     for positions in joint_columns(x):
         cells = value_cells(pd.Series(x.iloc[:, positions].to_numpy().ravel()), options)
@@ -200,7 +208,8 @@ def _matrix_lines(x: pd.DataFrame, options: PrintOptions) -> list[str]:
     if n_rows == n_columns == 0:
         return ["<0 x 0 matrix>"]
     shown = rows_shown(n_rows, n_columns, options.max)
-    row_labels, column_labels = axis_labels(x.index[:shown]), axis_labels(x.columns)
+    row_labels = axis_labels(x.index if shown == n_rows else x.index[:shown])
+    column_labels = axis_labels(x.columns)
     margin = 0
     if is_default_axis(x.index):
         # R sizes this margin for one row more than there is.
@@ -210,7 +219,7 @@ def _matrix_lines(x: pd.DataFrame, options: PrintOptions) -> list[str]:
         column_labels = [f"[,{label}]" for label in column_labels]
     if n_columns == 0:
         return ["", *row_labels]
-    columns = [column for _, column in x.items()]
+    columns = column_values(x)
     has_text = any(map(is_text, columns))
     lines = matrix_lines(
         [value_cells(column, options, options.quote is not False, shown) for column in columns],

@@ -1,6 +1,7 @@
 """Measuring, padding and escaping text by the cells it takes on a terminal."""
 
 import unicodedata
+from collections.abc import Sequence
 
 _NAMED_ESCAPES = dict(zip("\\\a\b\f\n\r\t\v", "\\abfnrtv", strict=True))
 
@@ -18,6 +19,24 @@ def pad(text: str, width: int, right: bool = True) -> str:
     """`text` filled out to `width` cells, against the right or the left edge."""
     fill = " " * (width - display_width(text))
     return fill + text if right else text + fill
+
+
+def widest(texts: Sequence[str]) -> int:
+    return max(map(len if "".join(texts).isascii() else display_width, texts)) if texts else 0
+
+
+def padded(texts: Sequence[str], width: int | None = None, right: bool = True) -> list[str]:
+    """Each filled out to `width` cells, or else to those of the widest."""
+    width = widest(texts) if width is None else width
+    if not "".join(texts).isascii():
+        return [pad(text, width, right) for text in texts]
+    return [x.rjust(width) for x in texts] if right else [x.ljust(width) for x in texts]
+
+
+def escaped(texts: Sequence[str]) -> Sequence[str]:
+    """`escape` of each."""
+    joined = "".join(texts)
+    return texts if escape(joined) is joined else [escape(text) for text in texts]
 
 
 def escape(text: str, quote: bool = False) -> str:

@@ -2,7 +2,7 @@
 
 from statclust._core.result import fitted, plot, predict, report, summary
 from statclust.base import _print, _tables  # Importing the views registers them.
-from statclust.base._aggregate import aggregate
+from statclust.base._aggregate import aggregate, groups_of
 from statclust.base._as_table import as_data_frame, as_table
 from statclust.base._cor import USES, cor, cor_for_tests, cov, quick_pearson, require_pearson
 from statclust.base._cor_sums import covariance_row
@@ -27,6 +27,6 @@ from statclust.base._sequences import labels, rev
 from statclust.base._stream import Stream
 from statclust.base._structure import StrOptions, Verbatim, attribute_lines, str_lines, values_line
 from statclust.base._summary import ComponentSummary, VectorSummary
-from statclust.base._table import coded_levels, table
+from statclust.base._table import coded_levels, exclusions, table
 from statclust.base._twister import draw_distinct, next_position, next_uniform, sample_room
 from statclust.base._unnamed import UnnamedVector

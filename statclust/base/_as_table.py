@@ -1,6 +1,5 @@
 """`as_table` and `as_data_frame`, which turn a matrix into a table and a table into a list."""
 
-from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any
 
@@ -11,7 +10,7 @@ from statclust._core.frames import as_frame, is_vector
 from statclust._core.types import Data
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, label_text
-from statclust.base._counts import AnyTable, cells_of
+from statclust.base._counts import AnyTable, Cells, cells_of
 
 
 def as_table(x: Data) -> Any:
@@ -45,7 +44,7 @@ def as_table(x: Data) -> Any:
         return x
     cells = cells_of(x)
     axes = [_letters(len(axis)) if is_default_axis(axis) else axis for axis in cells.axes]
-    return replace(cells, values=cells.values.copy(), axes=axes).table()
+    return Cells(cells.values.copy(), axes, cells.untitled).table()
 
 
 def _letters(count: int) -> pd.Index:
@@ -103,8 +102,8 @@ def as_data_frame(
 
 def named_columns(x: Any) -> pd.DataFrame:
     """As a frame, with R's names for columns that have none."""
-    frame = as_frame(x)
-    if is_vector(x):
+    frame = x if isinstance(x, pd.DataFrame) else as_frame(x)
+    if frame is not x and is_vector(x):
         return frame.set_axis(["x"], axis=1)
     if is_default_axis(frame.columns):
         return frame.set_axis([f"V{position + 1}" for position in frame.columns], axis=1)

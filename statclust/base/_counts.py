@@ -16,7 +16,7 @@ from statclust._core.frames import and_list, as_frame, as_series, is_vector, num
 from statclust._core.memory import require_memory
 from statclust._core.result import PrintsAsR, Result
 from statclust._errors import StatclustError
-from statclust._rformat import is_default_axis, label_text, mark_matrix, r_type
+from statclust._rformat import column_values, is_default_axis, label_text, mark_matrix, r_type
 
 # The keys of a table's `attrs`.
 #: R prints no line for the dimensions' names if there are none, but a blank one if they are "".
@@ -189,7 +189,7 @@ class Cells:
         """The positions of variables that are given by name, or by number from 1."""
         names, count = [axis.name for axis in self.axes], len(self.axes)
         found = []
-        for item in [] if chosen is None else as_series(chosen, argument).tolist():
+        for item in [] if chosen is None else items_of(chosen, argument):
             if item in (names if isinstance(item, str) else range(1, count + 1)):
                 found.append(names.index(item) if isinstance(item, str) else int(item) - 1)
                 continue
@@ -206,20 +206,42 @@ class Cells:
         others = [j for j in range(len(self.axes)) if j not in kept]
         summed = tuple(range(len(kept), len(self.axes)))
         values = self.values.transpose([*kept, *others]).sum(axis=summed)
-        return replace(self, values=values, axes=[self.axes[j] for j in kept])
+        return Cells(values, [self.axes[j] for j in kept], self.untitled)
 
     def long_frame(self, response_name: str) -> pd.DataFrame:
         """A row for each cell. The first variable changes fastest."""
-        shape, columns = self.values.shape, []
-        cells = self.values.size
+        shape, cells, names, columns = self.values.shape, self.values.size, [], []
         require_memory(2 * cells, f"Listing {cells:,} cells", "Use fewer levels.")
         for j, axis in enumerate(self.axes):
-            codes, levels = axis.to_flat_index().infer_objects().factorize()
-            codes = np.tile(np.repeat(codes, math.prod(shape[:j])), math.prod(shape[j + 1 :]))
-            name = f"Var{j + 1}" if axis.name in (None, "") else axis.name
-            columns.append(pd.Series(pd.Categorical.from_codes(codes, list(levels)), name=name))
-        counts = pd.Series(self.values.ravel("F"), name=response_name, copy=True)
-        return pd.concat([*columns, counts], axis=1)
+            codes, levels = _categories(axis)
+            spread = np.empty((math.prod(shape[j + 1 :]), shape[j], math.prod(shape[:j])), np.int32)
+            spread[:] = codes[:, None]
+            dtype = pd.CategoricalDtype(levels)
+            columns.append(pd.Categorical.from_codes(spread.ravel(), dtype=dtype, validate=False))
+            names.append(f"Var{j + 1}" if axis.name in (None, "") else axis.name)
+        return frame_of([*names, response_name], [*columns, self.values.flatten("F")])
+
+
+def _categories(axis: pd.Index) -> tuple[NDArray[np.int64], Any]:
+    """The code of each label, and the different labels."""
+    is_plain = type(axis) is pd.Index and (axis.dtype == np.int64 or axis.dtype == "str")
+    if is_plain and len(axis) and axis.is_unique and not axis.hasnans:
+        return np.arange(len(axis)), axis if axis.name is None else axis.rename(None)
+    codes, levels = axis.to_flat_index().infer_objects().factorize()
+    return codes, list(levels)
+
+
+def items_of(x: Any, argument: str) -> list[Any]:
+    """A vector, or a single value, as a list."""
+    items = x if type(x) is list else [x]
+    return items if set(map(type, items)) <= {int, str} else as_series(x, argument).tolist()
+
+
+def frame_of(names: list[Any], columns: list[Any]) -> pd.DataFrame:
+    """The names may repeat. The arrays are not copied."""
+    frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
+    frame.columns = pd.Index(names)
+    return frame
 
 
 def cells_of(x: Any, argument: str = "x") -> Cells:
@@ -231,14 +253,15 @@ def cells_of(x: Any, argument: str = "x") -> Cells:
     if isinstance(x, np.ndarray) and x.ndim > 2:
         flat = cells_of(x.ravel(), argument).values
         return Cells(flat.reshape(x.shape), [pd.RangeIndex(n) for n in x.shape], untitled=True)
-    frame = as_frame(x, argument)
+    frame = x if isinstance(x, pd.DataFrame) else as_frame(x, argument)
     values = numeric_table(frame, argument).values
     if (
-        all(r_type(column) == "integer" for _, column in frame.items())
+        values[0, 0].is_integer()
+        and all(r_type(column) == "integer" for column in column_values(frame))
         and not np.isnan(values).any()
     ):
         values = frame.to_numpy(dtype=np.int64)
-    if is_vector(x):
+    if frame is not x and is_vector(x):
         return Cells(values[:, 0], [frame.index], frame.index.name is None)
     return Cells(values, frame.axes, all(axis.name is None for axis in frame.axes))
 
@@ -268,12 +291,12 @@ def cross_tabulate(
     cells = math.prod(shape)
     in_all = cells * (1 if weights is None else weights.shape[1])
     require_memory(in_all, f"A table of {in_all:,} cells", "Group the values into fewer levels.")
-    flat = np.zeros(len(coded[0][0]), dtype=np.int64)
-    counted = np.ones(len(flat), dtype=bool)
-    for codes, levels in coded:
-        flat, counted = flat * len(levels) + codes, counted & (codes >= 0)
+    flat = signs = coded[0][0]
+    for codes, levels in coded[1:]:
+        flat, signs = flat * len(levels) + codes, signs | codes
+    counted = signs >= 0 if np.minimum.reduce(signs, initial=0) < 0 else slice(None)
     flat, axes = flat[counted], [levels for _, levels in coded]
     if weights is None:
-        return Cells(np.bincount(flat, minlength=cells).astype(np.int64).reshape(shape), axes)
+        return Cells(np.bincount(flat, minlength=cells).reshape(shape), axes)
     sums = np.array([_sums(flat, column[counted], cells) for column in weights.T])
     return Cells(sums.T.reshape(shape if len(sums) == 1 else [*shape, len(sums)]), axes)

@@ -1,5 +1,6 @@
 """`cut`: numbers into intervals, and the generic that dendrograms extend."""
 
+import math
 from functools import singledispatch
 from itertools import pairwise
 from typing import Any
@@ -8,15 +9,17 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import finite_number, flag, whole_number
-from statclust._core.frames import Floats, Ints, as_series, numeric_vector
+from statclust._core.frames import Floats, Ints, numeric_vector
 from statclust._core.memory import require_memory
 from statclust._core.result import Option, Result
 from statclust._core.types import Numbers, Vector
 from statclust._entry.keywords import check_call
 from statclust._errors import StatclustError
 from statclust._rformat import label_text
+from statclust.base._counts import items_of
 
 _MOST_DIGITS = 12
+_MOST_COMPARED = 40
 
 
 @singledispatch
@@ -69,8 +72,11 @@ def cut(x: object, *args: Option, **options: Option) -> Any:
             f"cut() takes numbers or a dendrogram, not a {type(x).__name__}. For a tree's clusters "
             "use cutree(), and for its branches cut(as_dendrogram(tree), h)."
         )
-    check_call(_cut_numbers, (x, *args), options)
-    return _cut_numbers(x, *args, **options)
+    try:
+        return _cut_numbers(x, *args, **options)
+    except TypeError:
+        check_call(_cut_numbers, (x, *args), options)
+        raise
 
 
 def _cut_numbers(
@@ -95,14 +101,16 @@ def _cut_numbers(
     if labels is None:
         names = _interval_names(ends, right, include_lowest, whole_number("dig_lab", dig_lab, 1))
     else:
-        names = list(map(label_text, as_series(labels, "labels")))
+        names = list(map(label_text, items_of(labels, "labels")))
     if len(names) != len(ends) - 1:
         raise StatclustError(f"labels has {len(names)} names for {len(ends) - 1} intervals.")
     # Intervals of one name are one category.
-    places, levels = pd.factorize(pd.Index(names))
-    kind = pd.CategoricalDtype(levels, flag("ordered_result", ordered_result))
-    factor = pd.Categorical.from_codes(np.append(places, -1)[codes], dtype=kind)
-    return pd.Series(factor, index, name=name)
+    place_of = {text: place for place, text in enumerate(dict.fromkeys(names))}
+    if len(place_of) < len(names):
+        codes = np.array([*map(place_of.get, names), -1])[codes]
+    kind = pd.CategoricalDtype(pd.Index(list(place_of)), flag("ordered_result", ordered_result))
+    factor = pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+    return pd.Series(factor, index, name=name, copy=False)
 
 
 # Errors in a call name the function that the user called.
@@ -112,28 +120,39 @@ _cut_numbers.__name__ = "cut"
 def _even_ends(values: Floats, count: float) -> Floats:
     count = int(finite_number("breaks", count, at_least=2))
     require_memory(20 * count, f"Making {count:,} intervals", "Use fewer breaks.")
-    seen = values[~np.isnan(values)]
-    if not len(seen) or np.isinf(seen).any():
+    low = float(np.fmin.reduce(values, initial=np.inf))
+    high = float(np.fmax.reduce(values, initial=-np.inf))
+    if math.isinf(low) or math.isinf(high):
         raise StatclustError("Intervals of equal length need finite values. Give their ends.")
-    low, high = seen.min(), seen.max()
     # The outer ends move out by a thousandth of the range, or else of the one value.
     spare = ((high - low) or abs(low) or 1) / 1000
     if low == high:
         return np.linspace(low - spare, high + spare, count + 1)
-    return np.concatenate([[low - spare], np.linspace(low, high, count + 1)[1:-1], [high + spare]])
+    ends = np.arange(count + 1) * ((high - low) / count) + low
+    ends[0], ends[-1] = low - spare, high + spare
+    return ends
 
 
 def interval_codes(values: Floats, ends: Floats, right: bool, is_closed: bool) -> Ints:
     """Each value's interval from 0, or -1. If `is_closed`, both outer ends are inside."""
-    codes = np.searchsorted(ends, values, side="left" if right else "right") - 1
+    if len(values) > 300 * len(ends) and len(ends) <= _MOST_COMPARED:
+        # A search mispredicts its branches, so comparing with each of a few ends is quicker.
+        passed = np.zeros(len(values), np.int8)
+        for end in ends:
+            passed += (values > end if right else values >= end).view(np.int8)
+        codes = passed.astype(np.int64)
+    else:
+        codes = ends.searchsorted(values, "left" if right else "right")
+    codes -= 1
     if is_closed:
         codes[values == ends[0]], codes[values == ends[-1]] = 0, len(ends) - 2
-    return np.where(codes < len(ends) - 1, codes, -1)
+    codes[codes == len(ends) - 1] = -1
+    return codes
 
 
 def _interval_names(ends: Floats, right: bool, is_closed: bool, fewest: int) -> list[str]:
     for digits in range(fewest, max(fewest, _MOST_DIGITS) + 1):
-        texts = [f"{end + 0.0:.{digits}g}".replace("inf", "Inf") for end in ends]
+        texts = [f"{end + 0.0:.{digits}g}".replace("inf", "Inf") for end in ends.tolist()]
         if all(a != b for a, b in pairwise(texts)):
             break
     else:

@@ -1,5 +1,6 @@
 """`margin_table` and `addmargins`."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,8 +13,8 @@ from statclust._core.frames import is_vector
 from statclust._core.types import Data, Names
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis
-from statclust.base._aggregate import statistic_of
 from statclust.base._counts import HAS_MARGINS, AnyTable, Cells, cells_of
+from statclust.base._group_statistics import Groups, statistics_of
 
 Statistic = str | Callable[..., Any]
 
@@ -100,7 +101,7 @@ def addmargins(
         Sum 1 2   3
     """
     flag("quiet", quiet)
-    if is_vector(a) and not isinstance(a, AnyTable | pd.Series):
+    if not isinstance(a, AnyTable | pd.Series) and is_vector(a):
         raise StatclustError("a must be a table or a matrix. To count values, use table() first.")
     cells = cells_of(a, "a")
     margins = range(len(cells.axes)) if margin is None else cells.dimensions(margin, "margin")
@@ -134,19 +135,18 @@ def _entries(fun: Any) -> list[tuple[str, Any]]:
 def _with_margin(cells: Cells, dimension: int, statistics: list[tuple[str, Any]]) -> Cells:
     added = [_along(cells.values, dimension, fun) for _, fun in statistics]
     axes, axis = list(cells.axes), cells.axes[dimension]
-    labels = [*axis, *(label for label, _ in statistics)]
+    labels = [*axis.tolist(), *(label for label, _ in statistics)]
     axes[dimension] = pd.Index(labels, dtype=object, name=axis.name, tupleize_cols=False)
-    return replace(cells, values=np.concatenate([cells.values, *added], dimension), axes=axes)
+    return Cells(np.concatenate([cells.values, *added], dimension), axes, cells.untitled)
 
 
 def _along(values: Any, dimension: int, fun: Any) -> Any:
     if isinstance(fun, str) and fun == "sum":
         return values.sum(axis=dimension, keepdims=True)
     lines = np.moveaxis(values, dimension, -1)
-    flat = pd.Series(lines.ravel())
-    of_rows = statistic_of(fun, flat.to_frame(), (), {})(flat)
-    count = int(np.prod(lines.shape[:-1]))
-    found = [of_rows(rows) for rows in np.arange(lines.size).reshape(count, lines.shape[-1])]
+    count = math.prod(lines.shape[:-1])
+    groups = Groups(np.arange(lines.size), np.full(count, lines.shape[-1]))
+    (found,) = statistics_of(pd.DataFrame(lines.ravel()), groups, fun, of_empty=True)
     if not all(isinstance(x, int | float | np.number | np.bool_) for x in found):
         raise StatclustError("fun must give one number for each row or column of the table.")
     return np.expand_dims(np.reshape(found, lines.shape[:-1]), dimension)

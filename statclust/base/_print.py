@@ -14,10 +14,11 @@ from statclust._rformat import (
     escape,
     format_reals,
     label_text,
+    label_texts,
     matrix_lines,
     named_vector_lines,
     omitted_lines,
-    pad,
+    padded,
     r_lines,
     rows_shown,
     telling_numbers,
@@ -41,25 +42,26 @@ def case_lines(values: Any, options: PrintOptions) -> list[str]:
     return r_lines(values, options)
 
 
-def _table_cells(values: pd.Series, options: PrintOptions) -> list[str]:
+def _table_cells(values: Any, options: PrintOptions) -> list[str]:
     """A table's cells share one notation, and missing ones are blank."""
     cells = value_cells(values, options)
     # Truth values are a plain matrix in R, whose columns have their own widths.
     width = 0 if values.dtype == bool else max(map(len, cells), default=0)
-    zero = options.zero_print
-    cells = [
-        zero if zero is not None and is_zero else cell.rjust(width)
-        for cell, is_zero in zip(cells, (values == 0).fillna(False), strict=True)
-    ]
-    blank = options.na_print or ""
-    return [blank if gap else cell for cell, gap in zip(cells, values.isna(), strict=True)]
+    cells = [cell.rjust(width) for cell in cells]
+    if options.zero_print is not None:
+        for place in np.flatnonzero((pd.Series(values) == 0).fillna(False)):
+            cells[place] = options.zero_print
+    for place in np.asarray(pd.isna(values)).nonzero()[0].tolist():
+        cells[place] = options.na_print or ""
+    return cells
 
 
 def _first_cells(values: Any, count: int, options: PrintOptions) -> list[str]:
     """R lays out the cells that it omits too, and their extremes decide the width."""
-    rest = values[count:]
-    extremes = np.array(telling_numbers(rest) if rest.dtype.kind in "iuf" else [], rest.dtype)
-    return _table_cells(pd.Series(np.append(values[:count], extremes)), options)[:count]
+    if count < len(values):
+        extremes = telling_numbers(values[count:]) if values.dtype.kind in "iuf" else []
+        values = np.append(values[:count], np.array(extremes, values.dtype))
+    return _table_cells(values, options)[:count]
 
 
 def _title(axis: pd.Index) -> str:
@@ -70,9 +72,9 @@ def _title(axis: pd.Index) -> str:
 def _one_way_lines(x: OneWayTable, options: PrintOptions) -> list[str]:
     if len(x) == 0:
         return ["< table of extent 0 >"]
-    shown = pd.Series(x).iloc[: options.max]
-    names = [label_text(level) for level in shown.index]
-    lines = named_vector_lines(names, _table_cells(shown, options), options.width)
+    shown = x if len(x) <= options.max else x.iloc[: options.max]
+    cells = _table_cells(shown.to_numpy() if isinstance(x.dtype, np.dtype) else shown, options)
+    lines = named_vector_lines(label_texts(shown.index), cells, options.width)
     title = [] if _is_untitled(x) else [_title(x.index)]
     return [*title, *lines, *omitted_lines(len(x) - len(shown), "entry", "entries")]
 
@@ -86,8 +88,8 @@ def _slice_lines(x: Any, cells: list[str], options: PrintOptions) -> list[str]:
     rows, columns = x.axes[:2]
     return matrix_lines(
         [cells[j :: len(columns)] for j in range(len(columns))],
-        [label_text(level) for level in rows[: len(cells) // len(columns)]],
-        [label_text(level) for level in columns],
+        label_texts(rows)[: len(cells) // len(columns)],
+        label_texts(columns),
         options.width,
         titles=None if _is_untitled(x) else (_title(rows), _title(columns)),
     )
@@ -138,7 +140,7 @@ def _summary_digits(options: PrintOptions) -> int:
 
 def _summary_cells(x: VectorSummary, digits: int, options: PrintOptions) -> list[str]:
     if x.kind != "numeric":
-        return [label_text(value) for value in x.values]
+        return [label_text(value) for value in x.values.tolist()]
     # R lets the count of missing values be the largest figure too.
     figures = zap_small(x.values.to_numpy(), current_options().digits)[:6]
     counts = [str(int(x[MISSING]))] if MISSING in x.values else []
@@ -150,12 +152,7 @@ def _vector_summary_lines(x: VectorSummary, options: PrintOptions) -> list[str]:
     cells = _summary_cells(x, _summary_digits(options), options)
     if x.kind == "date":
         cells = [escape(cell, quote=True) for cell in cells]
-    return named_vector_lines(list(x.values.index), cells, options.width) or ["integer(0)"]
-
-
-def _aligned(texts: list[str], right: bool = False) -> list[str]:
-    width = max(map(display_width, texts), default=0)
-    return [pad(text, width, right) for text in texts]
+    return named_vector_lines(x.values.index.tolist(), cells, options.width) or ["integer(0)"]
 
 
 @r_lines.register
@@ -166,8 +163,8 @@ def _frame_summary_lines(x: FrameSummary, options: PrintOptions) -> list[str]:
     n_rows = max(len(column.values) for column in x.columns)
     headings, columns = [], []
     for name, column in zip(map(label_text, x.names), x.columns, strict=True):
-        labels = _aligned(list(column.values.index))
-        cells = _aligned(_summary_cells(column, digits, options), right=column.kind == "factor")
+        labels = padded(column.values.index.tolist(), right=False)
+        cells = padded(_summary_cells(column, digits, options), right=column.kind == "factor")
         rows = [f"{label}:{cell}  " for label, cell in zip(labels, cells, strict=True)]
         columns.append([*map(escape, rows), *[""] * (n_rows - len(rows))])
         # The heading is centred over the colons.
@@ -198,7 +195,7 @@ def _table_summary_lines(x: TableSummary, options: PrintOptions) -> list[str]:
 @r_lines.register
 def _component_lines(x: ComponentSummary, options: PrintOptions) -> list[str]:
     columns = [
-        _aligned([str(value) for value in column], right=name == "Length")
+        padded([str(value) for value in column], right=name == "Length")
         for name, column in x.components.items()
     ]
     rows, headings = list(x.components.index), list(x.components.columns)

@@ -10,7 +10,7 @@ import pandas as pd
 from statclust._core.frames import as_series, is_vector, refuse_dask
 from statclust._core.result import Result
 from statclust._errors import StatclustError
-from statclust._rformat import axis_labels, is_default_axis, label_text
+from statclust._rformat import axis_labels, is_default_axis, label_text, label_texts
 from statclust.base._structure import component_names
 
 
@@ -40,7 +40,8 @@ def names(x: object) -> list[str] | None:
     if isinstance(x, Result):
         return list(component_names(x))
     if isinstance(x, pd.DataFrame | pd.Series):
-        return None if is_default_axis(x.axes[-1]) else axis_labels(x.axes[-1])
+        axis = x.axes[-1]
+        return None if is_default_axis(axis) else label_texts(axis)
     return list(map(label_text, x)) if isinstance(x, Mapping) else None
 
 

@@ -12,15 +12,24 @@ import pandas as pd
 from statclust._core.arguments import whole_number
 from statclust._core.extended import vector_mean
 from statclust._core.frames import Floats, as_frame, as_series, is_vector, refuse_dask
+from statclust._core.labelled import named_axis
 from statclust._core.result import PrintsAsR, Result, summary
 from statclust._core.types import Data
 from statclust._errors import StatclustError
-from statclust._rformat import NOT_A_NUMBER, is_default_axis, is_matrix, label_text, r_type
+from statclust._rformat import (
+    NOT_A_NUMBER,
+    column_values,
+    is_default_axis,
+    is_matrix,
+    label_texts,
+    r_type,
+)
 from statclust.base._counts import CALL, ManyWayTable, OneWayTable, TwoWayTable, cells_of
 from statclust.base._round import signif
 
 MISSING = "NA's"
 _FIGURES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
+_SHARES = (0, 0.25, 0.5, 0.75, 1)
 _QUANTILE_TYPES = (
     "inverted_cdf",
     "averaged_inverted_cdf",
@@ -130,26 +139,39 @@ def _summarise_vector(
     quantile_type : int, default 7
         Which of R's nine definitions of a quantile to use.
     """
-    missing = {MISSING: int(x.isna().sum())} if x.isna().any() else {}
+    if isinstance(x.dtype, np.dtype) and x.dtype.kind in "iuf":
+        return _summarise_numbers(x.to_numpy(), digits, quantile_type)
     if isinstance(x.dtype, pd.CategoricalDtype):
-        counts = _level_counts(x, whole_number("maxsum", maxsum, 1) - len(missing))
-        return VectorSummary(pd.Series(counts | missing, dtype=np.int64), "factor")
+        return _summarise_factor(x.array, whole_number("maxsum", maxsum, 1))
+    kind = r_type(x)
+    if kind == "character" and x.dtype.kind not in "mM":
+        facts = np.array([len(x), "character", "character"], object)
+        return VectorSummary(pd.Series(facts, named_axis("Length", "Class", "Mode")), kind)
+    is_missing = np.asarray(pd.isna(x.array))
+    missing = {MISSING: int(is_missing.sum())} if is_missing.any() else {}
     if x.dtype.kind in "mM":
         return _summarise_times(x, missing)
-    kind = r_type(x)
-    if kind == "character":
-        facts = {"Length": len(x), "Class": "character", "Mode": "character"}
-        return VectorSummary(pd.Series(facts), kind)
     if kind == "logical":
-        counts = {label_text(value): n for value, n in sorted(x.value_counts().items())}
+        truths = np.bincount(x.to_numpy()[~is_missing].astype(bool), minlength=2).tolist()
+        counts = {text: n for text, n in zip(("FALSE", "TRUE"), truths, strict=True) if n}
         return VectorSummary(pd.Series({"Mode": "logical", **counts, **missing}), kind)
-    observed = x.dropna().to_numpy(dtype=np.float64)
-    low, first, median, third, high = quartiles(observed, quantile_type)
-    mean = vector_mean(observed)
+    return _summarise_numbers(x.to_numpy(np.float64, na_value=np.nan), digits, quantile_type)
+
+
+def _summarise_numbers(x: Any, digits: int | None, quantile_type: int) -> VectorSummary:
+    values = np.asarray(x, np.float64)
+    ordered = np.sort(values)
+    observed = int(ordered.searchsorted(np.nan))
+    low, first, median, third, high = quartiles(ordered[:observed], quantile_type)
+    mean = vector_mean(values)
     figures = [low, first, median, NOT_A_NUMBER if math.isnan(mean) else mean, third, high]
     if digits is not None:
-        figures = [signif(figure, whole_number("digits", digits, 1)) for figure in figures]
-    return VectorSummary(pd.Series(dict(zip(_FIGURES, figures, strict=True)) | missing), "numeric")
+        digits = whole_number("digits", digits, 1)
+        figures = [signif(figure, digits) for figure in figures]
+    if observed < len(values):
+        figures.append(len(values) - observed)
+    labels = named_axis(*(*_FIGURES, MISSING)[: len(figures)])
+    return VectorSummary(pd.Series(np.array(figures), labels, copy=False), "numeric")
 
 
 def _summarise_times(x: pd.Series, missing: dict[str, int]) -> VectorSummary:
@@ -161,28 +183,43 @@ def _summarise_times(x: pd.Series, missing: dict[str, int]) -> VectorSummary:
     return VectorSummary(pd.Series(dict(zip(_FIGURES, figures, strict=True)) | missing), "date")
 
 
-def _level_counts(x: pd.Series, room: int) -> dict[str, int]:
-    counts = x.value_counts(sort=False).rename(label_text)
-    if len(counts) <= room:
-        return dict(counts)
-    ranked = counts.sort_values(ascending=False, kind="stable")
-    listed = max(room - 1, 0)
-    return {**ranked.iloc[:listed], "(Other)": ranked.iloc[listed:].sum()}
+def _summarise_factor(x: pd.Categorical, maxsum: int) -> VectorSummary:
+    gaps, *sizes = np.bincount(
+        x.codes.astype(np.intp) + 1, minlength=len(x.categories) + 1
+    ).tolist()
+    counts = list(zip(label_texts(x.categories), sizes, strict=True))
+    missing = [(MISSING, gaps)] if gaps else []
+    if len(counts) > (room := maxsum - len(missing)):
+        counts.sort(key=lambda pair: -pair[1])
+        listed = max(room - 1, 0)
+        counts[listed:] = [("(Other)", sum(size for _, size in counts[listed:]))]
+    found = dict(counts + missing)
+    sizes = np.array(list(found.values()), np.int64)
+    return VectorSummary(pd.Series(sizes, pd.Index(list(found)) if found else None), "factor")
 
 
-def quartiles(values: Floats, quantile_type: int = 7) -> list[float]:
-    quantile_type = whole_number("quantile_type", quantile_type, 1, 9)
-    if len(values) == 0:
+def quartiles(ordered: Floats, quantile_type: int = 7) -> list[float]:
+    """Of sorted values, with the least and the greatest."""
+    quantile_type, last = whole_number("quantile_type", quantile_type, 1, 9), len(ordered) - 1
+    if last < 0:
         return [math.nan] * 5
     # NumPy interpolates an infinity to NaN, so a huge number stands in for it.
     huge = 1e307
+    if quantile_type == 7 and -huge < ordered[0] and ordered[-1] < huge:
+        return [_interpolated(ordered, last * share) for share in _SHARES]
     found = np.quantile(
-        np.clip(values, -huge, huge),
-        [0, 0.25, 0.5, 0.75, 1],
-        method=_QUANTILE_TYPES[int(quantile_type) - 1],  # type: ignore[call-overload]
+        np.clip(ordered, -huge, huge),
+        _SHARES,
+        method=_QUANTILE_TYPES[quantile_type - 1],  # type: ignore[call-overload]
     )
-    infinite = (np.abs(found) > huge / 100) & np.isinf(values).any()
+    infinite = (np.abs(found) > huge / 100) & np.isinf(ordered).any()
     return np.where(infinite, np.copysign(np.inf, found), found).tolist()
+
+
+def _interpolated(ordered: Floats, place: float) -> float:
+    """From the nearer neighbour, as `np.quantile` does at twenty times the cost."""
+    low, high, part = ordered.item(int(place)), ordered.item(math.ceil(place)), place % 1
+    return float(low + (high - low) * part if part < 0.5 else high - (high - low) * (1 - part))
 
 
 @summary.register(pd.DataFrame)
@@ -200,10 +237,15 @@ def _summarise_frame(
     quantile_type : int, default 7
         Which of R's nine definitions of a quantile to use.
     """
-    names = [f"V{j + 1}" for j in x.columns] if is_default_axis(x.columns) else list(x.columns)
+    names = [f"V{j + 1}" for j in x.columns] if is_default_axis(x.columns) else x.columns.tolist()
     # Twelve digits remove rounding error, which could tip the printed fourth.
     # R does the same ("summary" in the case base/thresholds).
-    columns = [_summarise_vector(column, maxsum, 12, quantile_type) for _, column in x.items()]
+    columns = [
+        _summarise_numbers(column, 12, quantile_type)
+        if isinstance(column, np.ndarray)
+        else _summarise_vector(column, maxsum, 12, quantile_type)
+        for column in column_values(x)
+    ]
     return FrameSummary(
         names, columns, None if digits is None else whole_number("digits", digits, 1)
     )

@@ -8,18 +8,19 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import match_option
-from statclust._core.factors import as_factor, lined_up
-from statclust._core.frames import as_series, is_vector
+from statclust._core.factors import codes_and_levels, lined_up, with_levels
+from statclust._core.frames import Ints, as_series, is_vector
 from statclust._core.types import Data, Names, Texts, Vector
 from statclust._entry.keywords import refuse_keyword
 from statclust._errors import StatclustError
-from statclust._rformat import label_text, mark_not_a_number
+from statclust._rformat import label_text, label_texts, mark_not_a_number
 from statclust.base._counts import (
     ManyWayTable,
     OneWayTable as OneWayTable,
     TwoWayTable as TwoWayTable,
     cells_of,
     cross_tabulate,
+    items_of,
 )
 
 
@@ -72,12 +73,12 @@ def table(
     """
     names, columns = _variables(variables, named)
     if dnn is not None:
-        names = as_series(dnn, "dnn").tolist()
+        names = items_of(dnn, "dnn")
         if len(names) != len(columns):
             raise StatclustError(f"dnn must give {len(columns)} names, not {len(names)}.")
-    excluded = pd.Series([]) if exclude is None else as_series(exclude, "exclude")
+    unwanted, drops_missing = exclusions(exclude)
     if use_na is None:
-        use_na = "no" if excluded.isna().any() else "ifany"
+        use_na = "no" if drops_missing else "ifany"
     use_na = match_option("use_na", use_na, ["no", "ifany", "always"])
 
     first = as_series(columns[0], "The variable")
@@ -88,11 +89,10 @@ def table(
         values = column if isinstance(columns[0], pd.Series) else _unlabelled(column)
         argument = "The second variable" if place == 2 else f"Variable {place}"
         series.append(lined_up(values, rows, argument))
-    coded = [coded_levels(values, excluded, use_na) for values in series]
-    named_levels = [
-        (x, levels.rename(name)) for (x, levels), name in zip(coded, names, strict=True)
-    ]
-    return cross_tabulate(named_levels).table()
+    coded = [coded_levels(values, unwanted, use_na) for values in series]
+    for (_, levels), name in zip(coded, names, strict=True):
+        levels.name = name
+    return cross_tabulate(coded).table()
 
 
 def _unlabelled(column: Any) -> Any:
@@ -119,17 +119,25 @@ def _variables(variables: tuple[Any, ...], named: dict[str, Any]) -> tuple[list[
     return [name for name, _ in pairs], [variable for _, variable in pairs]
 
 
-def coded_levels(values: pd.Series, excluded: pd.Series, use_na: str) -> tuple[Any, pd.Index]:
-    """Each value's level, -1 for one that is not counted, and the levels."""
-    factor = as_factor(values)
-    missing = factor.isna()
-    if unwanted := {label_text(level) for level in excluded.dropna()}:
-        factor = factor.remove_categories(
-            [level for level in factor.categories if label_text(level) in unwanted]
-        )
-    codes, levels = factor.codes.astype(np.int64), factor.categories
-    if use_na == "always" or (use_na == "ifany" and missing.any()):
-        codes[missing] = len(levels)
+def exclusions(exclude: Any) -> tuple[set[str], bool]:
+    """The text of each value to leave out, and whether the missing value is to be left out too."""
+    if exclude is None or exclude is np.nan:
+        return set(), exclude is not None
+    values = as_series(exclude, "exclude")
+    return set(map(label_text, values.dropna())), values.hasnans
+
+
+def coded_levels(
+    values: pd.Series, unwanted: set[str], use_na: str, drop: bool = False
+) -> tuple[Ints, pd.Index]:
+    """Each value's level, -1 for one that is not counted, and the levels, in a new Index."""
+    own_codes, levels = codes_and_levels(values, drop)
+    codes = own_codes
+    if unwanted:
+        is_kept = np.array([text not in unwanted for text in label_texts(levels)], bool)
+        codes, levels = with_levels(codes, levels, is_kept)
+    if use_na == "always" or (use_na == "ifany" and (own_codes < 0).any()):
+        codes[own_codes < 0] = len(levels)
         levels = pd.Index([*levels, np.nan], dtype=object)
     return codes, levels
 
@@ -167,7 +175,8 @@ def prop_table(x: Data, margin: Names | None = None) -> Any:
     totals = cells.values.sum(axis=summed_over, keepdims=True)
     with np.errstate(invalid="ignore", divide="ignore"):
         shares = cells.values / totals
-    shares = np.where(totals == 0, mark_not_a_number(shares), shares)
+    if np.count_nonzero(totals) < totals.size:
+        shares = np.where(totals == 0, mark_not_a_number(shares), shares)
     if isinstance(x, ManyWayTable):
         return replace(x, values=shares)
     if isinstance(x, pd.DataFrame | pd.Series):

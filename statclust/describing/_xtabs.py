@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import flag
-from statclust._core.factors import as_factor
-from statclust._core.frames import as_series, numeric_table
+from statclust._core.frames import numeric_table
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError
 from statclust._formula import quoted_name, variables_of
 from statclust._rformat import axis_labels, escape
-from statclust.base import CALL, AnyTable, as_data_frame, coded_levels, cross_tabulate
+from statclust.base import CALL, AnyTable, as_data_frame, coded_levels, cross_tabulate, exclusions
 
 
 def xtabs(
@@ -82,9 +81,9 @@ def xtabs(
         raise StatclustError('xtabs() takes no interactions. Join the variables with +: "~ a + b".')
     if not right:
         raise StatclustError('The formula needs the variables to count by: "~ a + b".')
-    excluded = pd.Series([]) if exclude is None else as_series(exclude, "exclude")
+    excluded = exclusions(exclude)
     add_na, drop = flag("add_na", add_na), flag("drop_unused_levels", drop_unused_levels)
-    coded = [_coded(x.rename(name), excluded, add_na, drop) for name, x in right.items()]
+    coded = [_coded(x, name, excluded, add_na, drop) for name, x in right.items()]
     cells = cross_tabulate(coded, None if left is None else _weights(left, flag("na_rm", na_rm)))
     if left is not None and left.shape[1] > 1:
         cells = replace(cells, axes=[*cells.axes, left.columns.rename(None)])
@@ -105,18 +104,14 @@ def _weights(left: pd.DataFrame, na_rm: bool) -> Any:
 
 
 def _coded(
-    values: pd.Series, excluded: pd.Series, add_na: bool, drop: bool
+    values: pd.Series, name: str, excluded: tuple[set[str], bool], add_na: bool, drop: bool
 ) -> tuple[Any, pd.Index]:
-    is_factor = isinstance(values.dtype, pd.CategoricalDtype)
-    factor = as_factor(values)
-    counts_missing = not is_factor and not excluded.isna().any()
-    codes, levels = coded_levels(
-        pd.Series(factor.remove_unused_categories() if drop else factor),
-        excluded,
-        "ifany" if counts_missing else "no",
-    )
+    unwanted, drops_missing = excluded
+    drops_missing |= isinstance(values.dtype, pd.CategoricalDtype)
+    codes, levels = coded_levels(values, unwanted, "no" if drops_missing else "ifany", drop)
     if add_na and (codes < 0).any():
         # As in R, excluded values are counted here too.
         levels = levels if levels.hasnans else pd.Index([*levels, np.nan], dtype=object)
         codes = np.where(codes < 0, len(levels) - 1, codes)
-    return codes, levels.rename(values.name)
+    levels.name = name
+    return codes, levels
