@@ -6,13 +6,15 @@ negative number is refused: beside -1, a 0 could be either noise or scikit-learn
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from statclust._core.factors import as_factor, lined_up
-from statclust._core.frames import Ints, as_frame, as_series, is_numeric
+from statclust._core.frames import Ints, Mask, as_frame, as_series, is_numeric
+from statclust._core.labelled import numbered_axis
 from statclust._core.result import Result
 from statclust._entry.keywords import suggestion
 from statclust._errors import StatclustError
@@ -24,12 +26,44 @@ _KEYS = ("cluster", "clustering", "partition")
 
 @dataclass(frozen=True)
 class Membership:
-    #: Each case's label as it was given. Noise is one of the categories, all of which have cases.
-    factor: pd.Categorical
-    #: Each case's place in `levels`, from 1. Noise is 0, and an unassigned case -1.
-    labels: Ints
-    #: The clusters that have cases, as the user names them.
-    levels: pd.Index
+    #: Each case's place in `categories`, from 0. An unassigned case has -1.
+    codes: Ints
+    #: The labels that have cases. Noise is one of them.
+    categories: pd.Index
+    #: The same, unless the labels were plain numbers from 1.
+    _factor: pd.Categorical | None = None
+
+    @cached_property
+    def factor(self) -> pd.Categorical:
+        """Each case's label as it was given."""
+        if self._factor is None:
+            return pd.Categorical.from_codes(self.codes, self.categories, validate=False)
+        return self._factor
+
+    @cached_property
+    def labels(self) -> Ints:
+        """Each case's place in `levels`, from 1. Noise is 0, and an unassigned case -1."""
+        if self._factor is None:
+            return self.codes + 1
+        is_cluster = self._are_clusters()
+        return np.append(is_cluster.cumsum() * is_cluster, -1)[self.codes]
+
+    @cached_property
+    def levels(self) -> pd.Index:
+        """The clusters that have cases, as the user names them."""
+        if self._factor is None:
+            return self.categories
+        levels = self.categories[self._are_clusters()]
+        return levels.astype(np.int64) if _are_numbers(self.categories) else levels
+
+    def _are_clusters(self) -> Mask:
+        if _are_numbers(self.categories):
+            return self.categories.to_numpy(np.float64) != 0
+        return np.array([label_text(x) != "0" for x in self.categories.tolist()], dtype=bool)
+
+
+def _are_numbers(levels: pd.Index) -> bool:
+    return is_numeric(levels) and levels.inferred_type != "boolean"
 
 
 def cases_frame(data: Any, job: str) -> pd.DataFrame:
@@ -66,6 +100,8 @@ def split_clusters(frame: pd.DataFrame, clusters: Any) -> tuple[pd.DataFrame, Me
 
 def clusters_of(x: Any) -> Any:
     """A result's `cluster`, a dict's, or else `x` itself."""
+    if isinstance(x, (pd.Series, np.ndarray)):
+        return x
     if isinstance(x, Mapping):
         return next((x[key] for key in _KEYS if key in x), x)
     if not isinstance(x, Result):
@@ -83,15 +119,16 @@ def read_clusters(
 ) -> Membership:
     """One label for each row of `index`, or in their own order if that is None."""
     clusters = clusters_of(clusters)
+    if found := numbered_from_one(clusters, index):
+        return found
     if pd.api.types.is_scalar(clusters):
         raise StatclustError(
             f"{argument} must be a vector or a result with a cluster component, not {clusters!r}."
         )
     values = as_series(clusters, argument) if index is None else lined_up(clusters, index, argument)
-    factor = as_factor(values).remove_unused_categories()
-    levels = factor.categories
-    if is_numeric(levels) and levels.inferred_type != "boolean":
-        numbers = levels.to_numpy(dtype=np.float64)
+    factor = as_factor(values, drop=True)
+    if _are_numbers(factor.categories):
+        numbers = factor.categories.to_numpy(dtype=np.float64)
         if (wrong := ~np.isfinite(numbers) | (numbers != np.floor(numbers))).any():
             raise StatclustError(
                 f"{argument} must be whole numbers or text, but has {numbers[wrong][0]:g}."
@@ -101,7 +138,18 @@ def read_clusters(
                 f"{argument} has {numbers.min():g}, but clusters run from 1 and noise is 0. "
                 f"Add 1 to scikit-learn's labels, or replace SPSS's -1 for outliers by 0.{advice}"
             )
-        levels = levels.astype(np.int64)
-    is_cluster = np.array([label_text(level) != "0" for level in levels], dtype=bool)
-    places = np.append(is_cluster.cumsum() * is_cluster, -1)
-    return Membership(factor, places[factor.codes], levels[is_cluster])
+    return Membership(factor.codes.astype(np.int64), factor.categories, factor)
+
+
+def numbered_from_one(clusters: Any, index: pd.Index | None) -> Membership | None:
+    """What nearly every method gives: the numbers 1 to k, all in use, in the rows' own order."""
+    if type(clusters) is pd.Series and (index is None or clusters.index.equals(index)):
+        clusters = clusters.values
+    if type(clusters) is not np.ndarray or clusters.dtype != np.int64 or clusters.ndim != 1:
+        return None
+    n, codes = len(clusters), clusters - 1
+    # Read without a sign, a negative number is huge.
+    if not n or (index is not None and n != len(index)) or codes.view(np.uint64).max() >= n:
+        return None
+    count = len(sizes := np.bincount(codes))
+    return Membership(codes, numbered_axis(count)) if np.count_nonzero(sizes) == count else None

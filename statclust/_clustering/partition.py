@@ -67,4 +67,4 @@ def cluster_numbers(cluster: object) -> Ints:
     found = read_clusters(cluster, None, "cluster")
     if found.levels.dtype.kind != "i":
         return found.labels
-    return np.array([0, *found.levels, -1])[found.labels]
+    return np.array([0, *found.levels.tolist(), -1])[found.labels]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from statclust._clustering.document import Account, account
 from statclust._clustering.partition import Partition
-from statclust._clustering.silhouette.widths import Silhouette, widths_of
+from statclust._clustering.silhouette.widths import Silhouette, sorted_widths
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.frames import Ints, as_frame
 from statclust._core.result import Option, plot, summary
@@ -164,10 +164,10 @@ def hcut(
     k = whole_number("k", k, 2, d.size - 1)
     fit = _tree(d, hc_func, hc_method)
     tree = require_tree(fit)
-    cluster = pd.Series(cut_labels(tree, np.array([k]))[0], tree.index)
-    widths: Any = widths_of(cluster, d, "silhouette.default(x = cluster, dist = diss)")
-    size = np.bincount(cluster)[1:]
-    result = HCut(fit, cluster, k, size, data, widths.sorted(), stand)
+    labels = cut_labels(tree, np.array([k]))[0].astype(np.int64) - 1
+    widths: Any = sorted_widths(labels, d, "silhouette.default(x = cluster, dist = diss)")
+    cluster = pd.Series(labels + 1, tree.index, copy=False)
+    result = HCut(fit, cluster, k, np.bincount(labels), data, widths, stand)
     if flag("graph", graph):
         fviz_dend(result)
     return result

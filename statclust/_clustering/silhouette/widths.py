@@ -1,34 +1,34 @@
-"""`silhouette`, its results, and each case's total distance to each cluster.
+"""`silhouette` and its results."""
 
-The distances are added in the cases' order, as R adds them. The order matters because cases with
-equal widths are listed by their last bits.
-"""
-
-import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from statclust._clustering.membership import read_clusters
+from statclust._clustering.membership import numbered_from_one, read_clusters
+from statclust._clustering.silhouette.kernels import (
+    add_distances,
+    add_from_coordinates,
+    fill_widths,
+)
 from statclust._core.arguments import flag, match_option
 from statclust._core.factors import as_factor
-from statclust._core.frames import Floats, Ints, NumericTable, is_numeric
-from statclust._core.kernels import kernel
+from statclust._core.frames import Floats, Ints, NumericTable, has_missing, is_numeric
+from statclust._core.labelled import named_axis
+from statclust._core.later import later
 from statclust._core.memory import require_memory
 from statclust._core.result import Result, as_r_lists, summary
 from statclust._core.types import Clusters, Data
 from statclust._core.work import row_ranges, run_tasks
 from statclust._errors import StatclustError
 from statclust._rformat import axis_labels, mark_matrix
-from statclust.distance import Dist, as_dist, checked_table, require_usable, row_offset, scaled_up
+from statclust.distance import Dist, as_dist, checked_table, require_usable, scaled_up
 from statclust.reporting import Term
 
-#: Each case's nearest other cluster, and its mean distances to its own and to that.
-Means = tuple[Ints, Floats, Floats]
-_ROWS = 4
-_BLOCK = 256
+#: Each case's nearest other cluster, from 0, and its width.
+Widths = tuple[Ints, Floats]
+_COLUMNS = ("cluster", "neighbor", "sil_width")
 
 
 class Silhouette(Result):
@@ -70,38 +70,50 @@ class Silhouette(Result):
     @property
     def codes(self) -> list[Any] | None:
         """The clusters' codes, unless they are 1 to k."""
+        if numbered_from_one(self.cluster, None):
+            return None
         found = self.cluster.drop_duplicates().sort_values().tolist()
         return None if found == list(range(1, len(found) + 1)) else found
 
     def to_frame(self) -> pd.DataFrame:
         """Give `cluster`, `neighbor` and `sil_width` as a DataFrame, under the row labels."""
-        columns = {name: self[name].array for name in ("cluster", "neighbor", "sil_width")}
+        columns = {name: self[name].array for name in _COLUMNS}
         return pd.DataFrame(columns, self.cluster.index)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return self.matrix().to_numpy(dtype)
 
     def matrix(self) -> pd.DataFrame:
-        frame = (
-            self.to_frame().apply(lambda x: x if is_numeric(x) else x.cat.codes + 1).astype(float)
-        )
-        return mark_matrix(
-            frame.set_axis(self.labels) if self.ordered else frame.reset_index(drop=True)
-        )
+        columns = [
+            x.to_numpy(float) if is_numeric(x) else x.array.codes + 1.0
+            for x in (self.cluster, self.neighbor, self.sil_width)
+        ]
+        index = pd.Index(self.labels) if self.ordered else None
+        return mark_matrix(pd.DataFrame(np.array(columns).T, index, named_axis(*_COLUMNS)))
 
     def sorting(self) -> Ints:
         # The cases' positions by cluster, and then from the widest.
-        return np.lexsort((-self.sil_width.to_numpy(), as_factor(self.cluster).codes))
+        clusters = self.cluster.values
+        if clusters.dtype.kind != "i":
+            clusters = as_factor(self.cluster).codes
+        return np.lexsort((-self.sil_width.values, clusters))
 
     def sorted(self) -> "Silhouette":
         """Give a copy with the cases by cluster, and within each from the widest."""
         order = self.sorting()
-        columns = {name: self[name].iloc[order] for name in ("cluster", "neighbor", "sil_width")}
-        return self.replace(**columns, ordered=True, labels=[self.labels[j] for j in order])
+        return self._in_order(order, [self.labels[j] for j in order.tolist()], self.i_ord)
+
+    def _in_order(self, order: Ints, labels: list[str], i_ord: Ints | None) -> "Silhouette":
+        index = self.cluster.index.take(order)
+        cluster, neighbor, widths = (
+            later(pd.Series, x.values[order], index, name=x.name, copy=False)
+            for x in (self.cluster, self.neighbor, self.sil_width)
+        )
+        return Silhouette(cluster, neighbor, widths, True, labels, self.call, i_ord)
 
     def info(self) -> dict[str, Any]:
         # As a fit of R's holds it.
-        averages = self.summary().clus_avg_widths.to_numpy()
+        averages = _by_cluster(self).mean().to_numpy()
         return {"widths": self.matrix(), "clus.avg.widths": averages, "avg.width": self.avg_width}
 
 
@@ -132,10 +144,19 @@ def _summarise(
         How widths are averaged: a name that pandas knows, such as ``"median"``, or a function of a
         Series.
     """
-    widths = x.sil_width.reset_index(drop=True)
-    groups = widths.groupby(x.cluster.reset_index(drop=True), observed=True)
-    averages = groups.agg(fun), groups.size(), float(widths.agg(fun))
-    return SilhouetteSummary(summary(widths), *averages, x.codes, x.call, x.ordered)
+    groups, widths = _by_cluster(x), x.sil_width
+    if fun == "mean":
+        averages, average = groups.mean(), x.avg_width
+    else:
+        averages, average = groups.agg(fun), float(widths.reset_index(drop=True).agg(fun))
+    sizes = groups.size()
+    return SilhouetteSummary(summary(widths), averages, sizes, average, x.codes, x.call, x.ordered)
+
+
+def _by_cluster(x: Silhouette) -> Any:
+    """The widths, in pandas' groups."""
+    clusters = pd.Index(x.cluster.values, name=x.cluster.name)
+    return x.sil_width.groupby(clusters, observed=True)
 
 
 def sort_silhouette(object: Silhouette) -> Silhouette:
@@ -164,10 +185,14 @@ def sort_silhouette(object: Silhouette) -> Silhouette:
         raise StatclustError(f"object must be a silhouette, not a {type(object).__name__}.")
     if object.i_ord is not None:
         return object
-    order = object.sorting() + 1
+    order = object.sorting()
     # R's unsorted silhouette has no row names, so its cases are known by their positions.
-    labels = object.labels if object.ordered else [str(position) for position in order]
-    return object.sorted().replace(i_ord=order, labels=labels)
+    labels = object.labels if object.ordered else later(_positions_as_text, order)
+    return object._in_order(order, labels, order + 1)
+
+
+def _positions_as_text(order: Ints) -> list[str]:
+    return list(map(str, (order + 1).tolist()))
 
 
 def silhouette(
@@ -234,157 +259,96 @@ def silhouette(
         raise StatclustError("metric is only for data, since distances have their own.")
     source: Dist | NumericTable
     if data is None:
-        require_usable(source := as_dist(given[0]))
+        require_usable(source := given[0] if isinstance(given[0], Dist) else as_dist(given[0]))
     else:
         source = checked_table(data, "silhouette()")
-    clusters = pd.Series(read_clusters(x, source.index, "x").factor, source.index)
-    if clusters.hasnans:
+    members = read_clusters(x, source.index, "x")
+    if members.codes.min() < 0:
         raise StatclustError("x has cases with no cluster. Leave them out of the distances too.")
     metric = match_option("metric", metric or "euclidean", ["euclidean", "manhattan"])
-    found = widths_of(clusters, source, "silhouette.default(x = x, dist = dist)", metric)
-    if found is None:
+    if (found := _widths(members.codes, source, False, metric)) is None:
         raise StatclustError(
-            f"A silhouette needs 2 clusters or more, and fewer than the {len(clusters)} cases, "
-            f"not {clusters.nunique()}."
+            f"A silhouette needs 2 clusters or more, and fewer than the {len(members.codes)} "
+            f"cases, not {len(members.categories)}."
         )
-    return found
+    call = "silhouette.default(x = x, dist = dist)"
+    return _labelled(members.codes, found, members.categories, source.index, call)
 
 
 def widths_of(
     clusters: pd.Series, source: Dist | NumericTable, call: str, metric: str = "euclidean"
 ) -> Silhouette | None:
     """None if there is one cluster, or one for each case."""
-    factor = as_factor(clusters).remove_unused_categories()
-    labels, k = factor.codes.astype(np.int64), len(factor.categories)
-    if not 1 < k < len(labels):
+    members = read_clusters(clusters, None)
+    found = _widths(members.codes, source, False, metric)
+    return found and _labelled(members.codes, found, members.categories, clusters.index, call)
+
+
+def sorted_widths(labels: Ints, d: Dist, call: str = "") -> Silhouette | None:
+    """For a component of a fit, whose `labels` run from 0 without gaps. With no call, as pam's."""
+    found = _widths(labels, d, not call, "")
+    return found and later(_sorted, labels, found, d.index, call)
+
+
+def _sorted(labels: Ints, found: Widths, index: pd.Index, call: str) -> Silhouette:
+    order = np.lexsort((-found[1], labels))
+    in_order = index.take(order)
+    cluster, neighbor, widths = (
+        pd.Series(x[order], in_order, copy=False) for x in (labels + 1, found[0] + 1, found[1])
+    )
+    return Silhouette(cluster, neighbor, widths, True, later(_names, index, order), call)
+
+
+def _names(index: pd.Index, order: Ints) -> list[str]:
+    names = axis_labels(index)
+    return [names[case] for case in order.tolist()]
+
+
+def _labelled(
+    codes: Ints, found: Widths, categories: pd.Index, index: pd.Index, call: str
+) -> Silhouette:
+    own, other = (later(_clusters, x, categories, index) for x in (codes, found[0]))
+    widths = pd.Series(found[1], index, copy=False)
+    return Silhouette(own, other, widths, False, later(axis_labels, index), call)
+
+
+def _clusters(codes: Ints, categories: pd.Index, index: pd.Index) -> pd.Series:
+    if is_numeric(categories):
+        return pd.Series(np.asarray(categories)[codes], index, copy=False)
+    return pd.Series(pd.Categorical.from_codes(codes, categories), index)
+
+
+def _widths(labels: Ints, source: Dist | NumericTable, as_fit: bool, metric: str) -> Widths | None:
+    n, sizes = len(labels), np.bincount(labels)
+    if not 1 < len(sizes) < n:
         return None
+    neighbours, widths = np.empty(n, np.int64), np.empty(n)
     if isinstance(source, Dist):
-        neighbours, within, between = _from_totals(
-            _totals(source, labels, k), labels, np.bincount(labels)
-        )
-    else:
-        neighbours, within, between = _from_coordinates(source, labels, metric)
-    widths = (between - within) / np.maximum(within, between)
-    if not call.startswith("silhouette"):
-        # R's fits round another way, which decides the order of equal widths.
-        smaller = np.minimum(within, between) / np.maximum(within, between)
-        widths = np.where(within > between, smaller - 1, 1 - smaller)
-    own, other = (
-        pd.Categorical.from_codes(codes, factor.categories) for codes in (labels, neighbours)
-    )
-    columns = [np.asarray(x) if is_numeric(factor.categories) else x for x in (own, other)]
-    index = clusters.index
-    return Silhouette(
-        pd.Series(columns[0], index),
-        pd.Series(columns[1], index),
-        pd.Series(widths, index),
-        False,
-        axis_labels(index),
-        call,
-    )
+        fill_widths(_totals(source, labels, len(sizes)), labels, sizes, as_fit, neighbours, widths)
+        return neighbours, widths
+    by_column, is_complete = source.values.T.copy(), not has_missing(source.values)
+
+    def fill(rows: tuple[int, int]) -> None:
+        totals, own = np.zeros((len(sizes), rows[1] - rows[0])), slice(*rows)
+        if is_complete:
+            add_from_coordinates(by_column, labels, metric == "euclidean", *rows, totals)
+        else:
+            for place, row in enumerate(range(*rows)):
+                distances = scaled_up(by_column[:, row], by_column.T, metric)
+                if np.isnan(distances).any():
+                    pair = source.name_rows([row, int(np.isnan(distances).argmax())])
+                    raise StatclustError(f"There is no observed column in common for {pair}.")
+                totals[:, place] = np.bincount(labels, distances)
+        fill_widths(totals, labels[own], sizes, as_fit, neighbours[own], widths[own])
+
+    run_tasks("silhouette", fill, row_ranges(n, min(by_column.size / 4, 2e7 / 256)))
+    return neighbours, widths
 
 
 def _totals(d: Dist, labels: Ints, k: int) -> Floats:
     n, values = d.size, np.ascontiguousarray(d.values)
     require_memory(3 * k * n, f"The silhouette of {k:,} clusters", "Use fewer clusters.")
-    totals, runs = np.zeros((k, n)), row_ranges(n, 2 * n)
-    run_tasks("silhouette", lambda rows: add_earlier(values, labels, *rows, totals), runs[::-1])
-    run_tasks("silhouette", lambda rows: add_later(values, labels, *rows, totals), runs)
+    totals = np.zeros((k, n))
+    for rows in row_ranges(n, n):
+        add_distances(values, labels, *rows, totals)
     return totals
-
-
-def _from_coordinates(table: NumericTable, labels: Ints, metric: str) -> Means:
-    by_column, sizes = table.values.T.copy(), np.bincount(labels)
-    is_complete = table.complete_rows().all()
-
-    def widths(rows: tuple[int, int]) -> Means:
-        totals = np.zeros((len(sizes), rows[1] - rows[0]))
-        if is_complete:
-            add_from_coordinates(by_column, labels, metric == "euclidean", *rows, totals)
-        else:
-            for place, row in enumerate(range(*rows)):
-                distances = scaled_up(table.values[row], by_column.T, metric)
-                if np.isnan(distances).any():
-                    pair = table.name_rows([row, int(np.isnan(distances).argmax())])
-                    raise StatclustError(f"There is no observed column in common for {pair}.")
-                totals[:, place] = np.bincount(labels, distances)
-        return _from_totals(totals, labels[slice(*rows)], sizes)
-
-    parts = run_tasks(
-        "silhouette", widths, row_ranges(len(labels), min(by_column.size / 4, 2e7 / 256))
-    )
-    neighbours, within, between = map(np.concatenate, zip(*parts, strict=True))
-    return neighbours, within, between
-
-
-def _from_totals(totals: Floats, labels: Ints, sizes: Ints) -> Means:
-    cases = np.arange(len(labels))
-    within = totals[labels, cases] / np.maximum(sizes[labels] - 1, 1)
-    means = totals / sizes[:, None]
-    means[labels, cases] = np.inf
-    neighbours = means.argmin(axis=0)
-    between = means[neighbours, cases]
-    is_defined = (sizes[labels] > 1) & (within != between)
-    return neighbours, np.where(is_defined, within, 1.0), np.where(is_defined, between, 1.0)
-
-
-@kernel(small=60_000)
-def add_earlier(d: Floats, labels: Ints, first: int, last: int, totals: Floats) -> None:
-    """For cases `first` to `last`, the distances to the cases before them."""
-    n = len(labels)
-    for row in range(last - 1):
-        begin, offset = max(first, row + 1), row_offset(n, row)
-        source, target = d[offset + begin : offset + last], totals[labels[row], begin:last]
-        for j in range(len(source)):
-            target[j] += source[j]
-
-
-@kernel(small=60_000)
-def add_later(d: Floats, labels: Ints, first: int, last: int, totals: Floats) -> None:
-    """Likewise to the cases after them. Four go together, since each sum waits on its last step."""
-    n, sums = len(labels), np.empty((len(totals), _ROWS))
-    for top in range(first, last, _ROWS):
-        count = min(_ROWS, last - top)
-        shared = top + _ROWS if count == _ROWS else n
-        for place in range(count):
-            sums[:, place], offset = totals[:, top + place], row_offset(n, top + place)
-            for j in range(top + place + 1, shared):
-                sums[labels[j], place] += d[offset + j]
-        if shared < n:
-            a, b = d[row_offset(n, top) + shared :], d[row_offset(n, top + 1) + shared :]
-            c, e = d[row_offset(n, top + 2) + shared :], d[row_offset(n, top + 3) + shared :]
-            rest = labels[shared:]
-            for j in range(len(rest)):
-                label = np.uint64(rest[j])
-                sums[label, 0] += a[j]
-                sums[label, 1] += b[j]
-                sums[label, 2] += c[j]
-                sums[label, 3] += e[j]
-        totals[:, top : top + count] = sums[:, :count]
-
-
-@kernel(small=600)
-def add_from_coordinates(
-    by_column: Floats, labels: Ints, is_euclidean: bool, first: int, last: int, totals: Floats
-) -> None:
-    """The same sums, in `totals` of these cases alone, with no distance stored."""
-    terms = np.empty(_BLOCK)
-    for start in range(first, last, _BLOCK):
-        stop = min(start + _BLOCK, last)
-        for other in range(len(labels)):
-            terms[:] = 0.0
-            for column in range(len(by_column)):
-                own, values = by_column[column, other], by_column[column, start:stop]
-                if is_euclidean:
-                    for j in range(len(values)):
-                        terms[j] += (values[j] - own) * (values[j] - own)
-                else:
-                    for j in range(len(values)):
-                        terms[j] += abs(values[j] - own)
-            target = totals[labels[other], start - first : stop - first]
-            if is_euclidean:
-                for j in range(len(target)):
-                    target[j] += math.sqrt(terms[j])
-            else:
-                for j in range(len(target)):
-                    target[j] += terms[j]

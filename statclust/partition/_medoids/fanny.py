@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from statclust._clustering.silhouette.widths import widths_of
+from statclust._clustering.silhouette.widths import sorted_widths
 from statclust._core.arguments import cluster_count, finite_number, flag, match_option, whole_number
 from statclust._core.frames import Floats, numeric_table
 from statclust._core.kernels import kernel
@@ -158,14 +158,13 @@ def fanny(
     if abs(normalised) < 1e-7:
         warn(Term("The memberships are all very close to 1/k. Lower memb_exp."))
     clustering, only = pd.Series(labels + 1, d.index), flag("cluster_only", cluster_only)
-    widths = None if only else widths_of(clustering, d, "")
     return Fanny(
         clustering=clustering,
         diss=None if only and not keep_diss else given.kept_diss(keep_diss, of_data_only=True),
         data=None if only and not keep_data else given.kept_data(keep_data),
         call="",
         given_diss=given.for_plots,
-        widths=widths and widths.sorted(),
+        widths=None if only else sorted_widths(labels.astype(np.int64), d),
         membership=mark_matrix(pd.DataFrame(memberships, d.index)),
         coeff=pd.Series({"dunn_coeff": dunn, "normalized": normalised}),
         memb_exp=float(memb_exp),

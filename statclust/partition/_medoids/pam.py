@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statclust._clustering.silhouette.widths import widths_of
+from statclust._clustering.silhouette.widths import sorted_widths
 from statclust._core.arguments import cluster_count, flag, match_option, whole_number
 from statclust._core.frames import Floats, Ints, NumericTable
 from statclust._core.kernels import kernel
+from statclust._core.labelled import named_axis
+from statclust._core.later import later
 from statclust._core.types import Counts, Data
 from statclust._core.work import row_ranges
 from statclust._errors import StatclustError
-from statclust._rformat import is_default_axis, mark_matrix
+from statclust._rformat import is_default_axis, label_text, mark_matrix
 from statclust.base import stream_for
 from statclust.distance import Dist, read_given, row_offset
 from statclust.partition._medoids.result import MedoidPartition
@@ -155,41 +157,41 @@ def pam(
     given = read_given(x, diss, metric, stand, "pam()", 1)
     d = given.d
     k = cluster_count(k, d.size - 1, "one less than the number of cases")
-    search, outcomes = Search(d, k), []
+    search, best = Search(d, k), None
     for start in _starts(medoids, nstart, d.size, k, seed):
-        if start:
-            search.start(start)
-        else:
-            search.build()
+        search.start(start)
         built = search.cost
         if flag("do_swap", do_swap) and level == 6:
             search.swap_eagerly()
         elif do_swap:
             search.swap()
-        outcomes.append((search.cost, built, sorted(search.medoids)))
-    cost, built, found = min(outcomes, key=lambda outcome: outcome[0] / d.size)
+        if best is None or search.cost / d.size < best[0] / d.size:
+            best = search.cost, built, search.medoids, search.rows
+    assert best is not None
+    cost, built, found, rows = best
     del search
 
-    labels, centres = assigned(d.rows(np.array(found)), np.array(found))
-    clustering = pd.Series(labels + 1, d.index)
+    order = found.argsort()
+    found, rows = found[order], rows[order]
+    labels, centres = assigned(rows.argmin(axis=0), found)
+    clustering = pd.Series(labels + 1, d.index, copy=False)
     if flag("cluster_only", cluster_only):
         return clustering
-    widths = widths_of(clustering, d, "")
-    info, isolation = _description(d, labels, centres)
+    within, between = _extremes(d, labels)
     return PAM(
         clustering=clustering,
         diss=given.kept_diss(keep_diss, of_data_only=True),
         data=given.kept_data(keep_data),
         call="",
         given_diss=given.for_plots,
-        widths=widths and widths.sorted(),
-        medoids=pd.Series(np.array(d.labels)[centres] if d.labels else centres + 1)
+        widths=sorted_widths(labels, d),
+        medoids=later(_case_names, d.index, centres)
         if given.table is None
         else medoid_rows(given.table, centres),
         id_med=centres + 1,
-        objective=pd.Series({"build": built, "swap": cost}) / d.size,
-        isolation=pd.Series(pd.Categorical(isolation, ["no", "L", "L*"]), range(1, k + 1)),
-        clusinfo=info,
+        objective=later(_objective, built / d.size, cost / d.size),
+        isolation=later(_isolation, labels, within, between),
+        clusinfo=later(_description, labels, rows, within, between),
     )
 
 
@@ -208,37 +210,70 @@ def _starts(medoids: Any, nstart: Any, n: int, k: int, seed: int | None) -> list
     return [sorted(int(row) - 1 for row in rows)]
 
 
-def assigned(distances: Floats, medoids: Ints) -> tuple[Ints, Ints]:
-    """Each case's nearest medoid, the first of equals; and the medoids in their clusters' order."""
-    nearest = distances.argmin(axis=0)
+def assigned(nearest: Ints, medoids: Ints) -> tuple[Ints, Ints]:
+    """From each case's nearest medoid: its cluster, and the medoids in their clusters' order."""
     nearest[medoids] = np.arange(len(medoids))
     labels, order = pd.factorize(nearest)
-    return labels.astype(np.int64), medoids[order]
+    return labels.astype(np.int64, copy=False), medoids[order]
 
 
 def medoid_rows(table: NumericTable, medoids: Ints) -> pd.DataFrame:
-    index = None if is_default_axis(table.index) else table.index[medoids]
-    return mark_matrix(pd.DataFrame(table.values[medoids], index, table.columns))
+    """For a component of a fit."""
+    return later(_labelled_rows, table.values[medoids], table.index, table.columns, medoids)
 
 
-def sizes_and_spreads(distances: Floats, labels: Ints) -> pd.DataFrame:
-    own = pd.Series(distances[labels, np.arange(len(labels))]).groupby(labels)
-    columns = {"size": own.size(), "max_diss": own.max(), "av_diss": own.mean()}
-    return pd.DataFrame(columns, dtype=float).reset_index(drop=True)
+def _labelled_rows(values: Floats, index: pd.Index, columns: pd.Index, rows: Ints) -> pd.DataFrame:
+    names = None if is_default_axis(index) else index[rows]
+    return mark_matrix(pd.DataFrame(values, names, columns, copy=False))
 
 
-def _description(d: Dist, labels: Ints, medoids: Ints) -> tuple[pd.DataFrame, list[str]]:
-    within, between = np.zeros(d.size), np.full(d.size, np.inf)
-    for first, last in row_ranges(d.size, 2 * d.size):
-        extremes(np.ascontiguousarray(d.values), labels, first, last, within, between)
-    between[np.isinf(between)] = 0.0
-    cases = pd.DataFrame({"within": within, "between": between, "apart": within < between}).groupby(
-        labels
-    )
-    info = sizes_and_spreads(d.rows(medoids), labels)
-    info["diameter"], info["separation"] = cases["within"].max(), cases["between"].min()
-    kinds = [info["size"] == 1, info["diameter"] < info["separation"], cases["apart"].all()]
-    return mark_matrix(info), np.select(kinds, ["no", "L*", "L"], "no").tolist()
+def _case_names(index: pd.Index, rows: Ints) -> pd.Series:
+    """Or else their numbers from 1."""
+    if is_default_axis(index):
+        return pd.Series(rows + 1)
+    return pd.Series([label_text(label) for label in index[rows]])
+
+
+def _objective(built: float, swapped: float) -> pd.Series:
+    return pd.Series(np.array([built, swapped]), named_axis("build", "swap"), copy=False)
+
+
+def _largest(values: Floats, labels: Ints) -> Floats:
+    """In each cluster."""
+    np.maximum.at(largest := np.full(labels.max() + 1, -np.inf), labels, values)
+    return largest
+
+
+def sizes_and_spreads(to_own: Floats, labels: Ints) -> dict[str, Any]:
+    means = pd.Series(to_own, copy=False).groupby(labels).mean().to_numpy()
+    return {"size": np.bincount(labels), "max_diss": _largest(to_own, labels), "av_diss": means}
+
+
+def as_clusinfo(columns: dict[str, Any]) -> pd.DataFrame:
+    values = np.array(list(columns.values()), dtype=np.float64).T
+    return mark_matrix(pd.DataFrame(values, columns=named_axis(*columns), copy=False))
+
+
+def _description(labels: Ints, rows: Floats, within: Floats, between: Floats) -> pd.DataFrame:
+    ends = {"diameter": _largest(within, labels), "separation": -_largest(-between, labels)}
+    return as_clusinfo(sizes_and_spreads(rows.min(axis=0), labels) | ends)
+
+
+def _isolation(labels: Ints, within: Floats, between: Floats) -> pd.Series:
+    is_apart = _largest(within - between, labels) < 0
+    is_far_apart = _largest(within, labels) < -_largest(-between, labels)
+    kinds = np.where(np.bincount(labels) == 1, 0, np.where(is_far_apart, 2, is_apart))
+    isolation = pd.Categorical.from_codes(kinds, named_axis("no", "L", "L*"))
+    return pd.Series(isolation, range(1, len(kinds) + 1))
+
+
+def _extremes(d: Dist, labels: Ints) -> tuple[Floats, Floats]:
+    """With one cluster, R has 0 for the distance to the nearest case outside."""
+    n, values = d.size, np.ascontiguousarray(d.values)
+    within, between = np.zeros(n), np.full(n, np.inf if np.count_nonzero(labels) else 0.0)
+    for first, last in row_ranges(n, 2 * n):
+        extremes(values, labels, first, last, within, between)
+    return within, between
 
 
 @kernel(small=40_000)

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from statclust._core.frames import Floats, Ints
-from statclust._core.kernels import kernel
+from statclust._core.kernels import helper, kernel
 from statclust._core.work import Progress, row_ranges, run_tasks
 from statclust.distance import Dist, row_offset
 
 #: `pam` takes a swap only if it gains more than this share of the cost ("gain" in the reference
 #: case cluster/medoid_rules).
 ROUNDING = 16 * 2.0**-52
-_CELLS = 1_000_000
 Singles = NDArray[np.float32]
 _TILE = 32
+_BUILD, _SWAP, _AS_CLARA, _EAGER = range(4)
 
 
 def ordered_sum(terms: Floats) -> Floats:
@@ -27,124 +27,77 @@ def ordered_sum(terms: Floats) -> Floats:
 
 class Search:
     def __init__(self, d: Dist, k: int, least_gain: float = ROUNDING) -> None:
-        n, largest = d.size, float(d.values.max())
-        self._d, self._k, self._least_gain = d, k, least_gain
+        self._d = values = np.ascontiguousarray(d.values)
+        n, largest = d.size, float(np.maximum.reduce(values))
+        self._n, self._k, self._least_gain = n, k, least_gain
         # R's stand-in for the distance to a medoid that does not exist yet. It shows in
         # the last bit of the first medoid's gain ("build" in the same case).
         self._far, self._scale = largest * 1.1 + 1, 1 / (largest or 1)
-        self._square, values = np.empty((n, n), dtype=np.float32), np.ascontiguousarray(d.values)
+        self._square, self._runs = np.empty((n, n), dtype=np.float32), row_ranges(n, 2 * n)
         run_tasks(
             "pam",
             lambda rows: fill_square(values, self._scale, *rows, self._square),
             row_ranges(n, 20 * n),
         )
-        self.start([])
 
     def start(self, medoids: list[int]) -> None:
-        n = self._d.size
-        self.medoids = list(medoids)
-        self._rows = np.full((self._k + 1, n), self._far)
-        self._rows[: len(medoids)] = self._d.rows(np.array(medoids, dtype=np.int64))
-        self._gains, self._losses = np.zeros(n), np.zeros((self._k, n))
+        """From these, or with none, from those that BUILD chooses."""
+        n, k = self._n, self._k
+        self.medoids = np.array(medoids or [-1] * k, dtype=np.int64)
+        #: Each medoid's distances to the cases.
+        self.rows = np.empty((k, n))
         self._owners, self._limits = np.zeros(n, dtype=np.int64), np.zeros((2, n))
-        self._recount()
-        self.cost = float(ordered_sum(self._limits[0]))
+        self._table = np.zeros((k + 1, n))
+        total = self._recount(0, k)
+        if not medoids:
+            with Progress("pam: build", k) as progress:
+                for slot in range(k):
+                    self.medoids[slot] = self._best(_BUILD, np.inf)[2]
+                    total = self._recount(slot, slot + 1)
+                    progress.advance()
+        self.cost = total
 
-    def _recount(self) -> None:
-        owners = self._rows[: self._k].argmin(axis=0)
-        limits = np.partition(self._rows, 1, axis=0)[:2]
-        if len(self.medoids) < self._k:
-            limits[1] = limits[0]
-        changed = (limits != self._limits).any(axis=0) | (owners != self._owners)
-        for sign, own, bounds in ((-1.0, self._owners, self._limits), (1.0, owners, limits)):
-            cases = np.flatnonzero(changed & (bounds[1] > 0))
-            for first, last in row_ranges(len(cases), len(owners)):
-                part = cases[first:last]
-                scaled = np.ascontiguousarray(bounds[:, part] * self._scale)
-                count_cases(self._square, part, own[part], scaled, sign, self._gains, self._losses)
-        self._owners, self._limits = owners, limits
+    def _recount(self, first_slot: int, last_slot: int) -> float:
+        """After these medoids have changed. It gives the total distance to the nearest."""
+        fill_rows(self._d, self.medoids, first_slot, last_slot, self._far, self.rows)
+        state = self._square, self.rows, self._owners, self._limits, self._table
+        is_whole, total = bool(self.medoids[-1] >= 0), 0.0
+        for first, last in self._runs:
+            total = count_cases(*state, is_whole, self._far, self._scale, first, last, total)
+        return total
 
-    def _margin(self) -> float:
-        """More than the table can be off by."""
-        return self._scale * (1e-6 * self._limits[1].sum() + 1e-12 * self._far * self._d.size)
+    def _best(self, rule: int, bar: float, start: int = 0) -> tuple[float, int, int]:
+        """The change in cost, the slot and the case of the best move below `bar`; or slot -1."""
+        state = self._d, self.medoids, self.rows, self._limits, self._table, self._far, self._scale
+        best = bar, -1, -1
+        for first, last in self._runs:
+            best = best_move(*state, rule, max(first, start), last, *best)
+        return best
 
-    def _place(self, slot: int, case: int) -> None:
-        self.medoids[slot : slot + 1] = [case]
-        self._rows[slot] = self._d.rows(np.array([case]))
-        self._recount()
-
-    def build(self) -> None:
-        """Add the case that lowers the cost most; of equals, the last."""
-        with Progress("pam: build", self._k) as progress:
-            for slot in range(self._k):
-                rough = self._gains.copy()
-                rough[self.medoids] = np.inf
-                cases = np.flatnonzero(rough <= rough.min() + self._margin())[::-1]
-                gains = [
-                    ordered_sum(np.maximum(self._limits[0] - self._d.rows(cases[part]), 0))
-                    for part in self._parts(cases)
-                ]
-                self._place(slot, int(cases[np.concatenate(gains).argmax()]))
-                progress.advance()
-        self.cost = float(ordered_sum(self._limits[0]))
-
-    def _parts(self, cases: Ints) -> list[slice]:
-        step = max(_CELLS // self._d.size, 1)
-        return [slice(first, first + step) for first in range(0, len(cases), step)]
-
-    def _rough_changes(self) -> Floats:
-        changes = self._gains + self._losses
-        changes[:, self.medoids] = np.inf
-        return changes
-
-    def _changes(self, slots: Ints, cases: Ints, as_clara: bool = False) -> Floats:
-        """Of the cost, if each of these medoids gave way to its case."""
-        (nearest, second), found = self._limits, []
-        for part in self._parts(cases):
-            rows = self._d.rows(cases[part])
-            # By a slip (?clara), a removed medoid's cases go to the new one, however far.
-            orphans = (
-                np.where(second > nearest, rows, second) if as_clara else np.minimum(rows, second)
-            )
-            terms = np.where(
-                self._rows[slots[part]] == nearest, orphans - nearest, np.minimum(rows - nearest, 0)
-            )
-            found.append(ordered_sum(terms))
-        return np.concatenate(found)
-
-    def _take_best(self, slots: Ints, cases: Ints, as_clara: bool = False) -> bool:
-        """Of equals, the first case, and then the first medoid. False if none is a gain."""
-        order = np.lexsort((np.array(self.medoids)[slots], cases))
-        changes = self._changes(slots[order], cases[order], as_clara)
-        best = changes.argmin()
-        if not changes[best] < -self._least_gain * abs(self.cost):
-            return False
-        self.cost += changes[best]
-        self._place(int(slots[order[best]]), int(cases[order[best]]))
-        return True
+    def _take_best(self, rule: int, start: int = 0) -> int:
+        """The case that became a medoid, or -1 if no swap is a gain."""
+        change, slot, case = self._best(rule, -self._least_gain * abs(self.cost), start)
+        if slot >= 0:
+            self.cost += change
+            self.medoids[slot] = case
+            self._recount(slot, slot + 1)
+        return case
 
     def swap(self, as_clara: bool = False) -> None:
         """Make the best swap, until none gains."""
         seen = set()
         with Progress("pam: swap", 2 * self._k) as progress:
             # With no least gain, rounding error can lead in a circle.
-            while (medoids := frozenset(self.medoids)) not in seen and self.cost > 0:
+            while (medoids := frozenset(self.medoids.tolist())) not in seen and self.cost > 0:
                 seen.add(medoids)
-                rough = self._rough_changes()
-                close = np.isfinite(rough) if as_clara else rough <= rough.min() + self._margin()
-                slots, cases = np.nonzero(close)
-                self._take_best(slots, cases, as_clara)
+                self._take_best(_AS_CLARA if as_clara else _SWAP)
                 progress.advance()
 
     def swap_eagerly(self) -> None:
         """FasterPAM: go round the cases, and make each one's best swap at once if it gains."""
-        start, slots, idle = 0, np.arange(self._k), 0
+        start = idle = 0
         while idle < 2:
-            hopeful = np.flatnonzero(self._rough_changes().min(axis=0) < self._margin())
-            taken = (
-                h for h in hopeful[hopeful >= start] if self._take_best(slots, np.full(self._k, h))
-            )
-            start = next(taken, -1) + 1
+            start = self._take_best(_EAGER, start) + 1
             idle = 0 if start else idle + 1
 
 
@@ -164,26 +117,141 @@ def fill_square(d: Floats, scale: float, first: int, last: int, square: Singles)
                 square[column, row] = square[row, column]
 
 
+@helper
+def _fill_row(d: Floats, case: int, row: Floats) -> None:
+    n, place = len(row), case - 1
+    for j in range(case):
+        row[j] = d[np.uint64(place)]
+        place += n - j - 2
+    row[case] = 0.0
+    source, target = d[row_offset(n, case) + case + 1 :], row[case + 1 :]
+    for j in range(len(target)):
+        target[j] = source[j]
+
+
+@kernel(small=200_000)
+def fill_rows(d: Floats, medoids: Ints, first: int, last: int, far: float, rows: Floats) -> None:
+    for slot in range(first, last):
+        if medoids[slot] >= 0:
+            _fill_row(d, medoids[slot], rows[slot])
+        else:
+            for j in range(rows.shape[1]):
+                rows[slot, j] = far
+
+
+@helper
+def _add_losses(row: Singles, nearest: float, second: float, sign: float, losses: Floats) -> None:
+    if second > nearest:
+        for h in range(len(row)):
+            losses[h] += sign * (min(max(np.float64(row[h]), nearest), second) - nearest)
+
+
 @kernel(small=10_000)
 def count_cases(
     square: Singles,
-    cases: Ints,
+    rows: Floats,
     owners: Ints,
     limits: Floats,
-    sign: float,
-    gains: Floats,
-    losses: Floats,
-) -> None:
-    """Add or remove what these cases contribute to every swap (Schubert and Rousseeuw, 2021).
+    table: Floats,
+    is_whole: bool,
+    far: float,
+    scale: float,
+    first: int,
+    last: int,
+    total: float,
+) -> float:
+    """Bring up to date what these cases contribute to every swap (Schubert and Rousseeuw, 2021).
 
-    `limits` holds each one's distances to its two nearest medoids. `gains` is the change in cost
-    from adding a candidate, and `losses` what removing a medoid then adds.
+    `limits` holds each one's distances to its two nearest medoids. The last row of `table` is the
+    change in cost from adding a candidate, and the others what removing each medoid then adds.
     """
-    for place in range(len(cases)):
-        row, nearest, second = square[cases[place]], limits[0, place], limits[1, place]
-        for h in range(len(row)):
-            gains[h] += sign * min(np.float64(row[h]) - nearest, 0.0)
-        if second > nearest:
-            loss = losses[owners[place]]
+    gains = table[len(rows)]
+    for case in range(first, last):
+        owner, nearest, second = 0, far, far
+        for slot in range(len(rows)):
+            distance = rows[slot, case]
+            if distance < nearest:
+                owner, nearest, second = slot, distance, nearest
+            elif distance < second:
+                second = distance
+        if not is_whole:
+            second = nearest
+        total += nearest
+        if owner == owners[case] and nearest == limits[0, case] and second == limits[1, case]:
+            continue
+        row, old, new = square[case], limits[0, case] * scale, nearest * scale
+        if old != new:
             for h in range(len(row)):
-                loss[h] += sign * (min(max(np.float64(row[h]), nearest), second) - nearest)
+                distance = np.float64(row[h])
+                gains[h] += min(distance - new, 0.0) - min(distance - old, 0.0)
+        _add_losses(row, old, limits[1, case] * scale, -1.0, table[owners[case]])
+        _add_losses(row, new, second * scale, 1.0, table[owner])
+        owners[case], limits[0, case], limits[1, case] = owner, nearest, second
+    return total
+
+
+@helper
+def _change(row: Floats, removed: Floats, limits: Floats, as_clara: bool) -> float:
+    """Of the cost, if a medoid gave way to a case. Each is given by its distances."""
+    total = 0.0
+    for j in range(len(row)):
+        nearest, second = limits[0, j], limits[1, j]
+        # By a slip (?clara), a removed medoid's cases go to the new one, however far.
+        orphan = (row[j] if second > nearest else second) if as_clara else min(row[j], second)
+        total += (orphan if removed[j] == nearest else min(row[j], nearest)) - nearest
+    return total
+
+
+@kernel(small=10_000)
+def best_move(
+    d: Floats,
+    medoids: Ints,
+    rows: Floats,
+    limits: Floats,
+    table: Floats,
+    far: float,
+    scale: float,
+    rule: int,
+    first: int,
+    last: int,
+    best: float,
+    best_slot: int,
+    best_case: int,
+) -> tuple[float, int, int]:
+    """The best so far, or a better move to one of the cases `first` to `last`.
+
+    Of equal swaps it is that to the first case, and then from the first medoid. BUILD is a swap
+    from a medoid that does not exist yet, and of equals takes the last case.
+    """
+    k, n = rows.shape
+    row, gains, count = np.empty(n), np.empty(n), 0
+    # More than the table can be off by.
+    margin = 1e-12 * far * n
+    for case in range(n):
+        gains[case] = table[k, case]
+        margin += 1e-6 * limits[1, case]
+    while count < k and medoids[count] >= 0:
+        gains[medoids[count]] = np.inf
+        count += 1
+    slots = range(count, count + 1) if rule == _BUILD else range(k)
+    # The slip of clara only adds to a change, so its best swap may be far from the table's.
+    least = np.inf
+    if rule <= _SWAP:
+        for slot in slots:
+            for case in range(n):
+                least = min(least, gains[case] + table[slot, case])
+    for case in range(first, last):
+        if rule == _EAGER and best_slot >= 0:
+            break
+        is_read = False
+        for slot in slots:
+            if gains[case] + table[slot, case] > min(least, best * scale) + margin * scale:
+                continue
+            if not is_read:
+                _fill_row(d, case, row)
+                is_read = True
+            change = _change(row, rows[slot], limits, rule == _AS_CLARA)
+            wins_tie = rule == _BUILD or (case == best_case and medoids[slot] < medoids[best_slot])
+            if change < best or (change == best and wins_tie):
+                best, best_slot, best_case = change, slot, case
+    return best, best_slot, best_case
