@@ -14,8 +14,9 @@ from statclust._core.frames import Floats, Ints, distinct_rows, group_sums
 from statclust._core.work import Progress
 from statclust.base import Stream
 from statclust.partition._kmeans.kernels import within_sums
-from statclust.partition._kmeans.runs import OUT_OF_ITERATIONS, Run, nearest_labels
+from statclust.partition._kmeans.runs import Run, nearest_labels
 from statclust.partition._kmeans.starts import require_distinct
+from statclust.partition._kmeans.transfers import OUT_OF_ITERATIONS
 
 
 def best_partitioned_run(

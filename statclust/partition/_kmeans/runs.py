@@ -1,38 +1,36 @@
 """One run of each k-means algorithm from given centres, and the best of several runs."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from statclust._core.extended import vector_sum
-from statclust._core.frames import Floats, Ints, Mask, and_list
-from statclust._core.work import Progress, row_ranges, threaded
+from statclust._core.frames import Floats, Ints, and_list
+from statclust._core.work import Progress, threaded
 from statclust._errors import StatclustError, warn
 from statclust.partition._kmeans.kernels import (
     MARGIN,
-    Transfers,
-    add_cases_of,
-    assign_doubtful,
+    NO_RUNNER_UP,
     assign_nearest,
     macqueen_pass,
     move_to_means,
-    optimal_transfer_pass,
-    quick_transfer_passes,
     within_sums,
+)
+from statclust.partition._kmeans.lloyd import Lloyd
+from statclust.partition._kmeans.transfers import (
+    OUT_OF_ITERATIONS,
+    OUT_OF_QUICK_STEPS,
+    QUICK_PASSES,
+    RUNNING,
+    START,
+    new_transfers,
+    transfer_passes,
 )
 from statclust.reporting import Term
 
-# R's `ifault` codes.
-CONVERGED, OUT_OF_ITERATIONS, OUT_OF_QUICK_STEPS = 0, 2, 4
-# R's warning gives this limit, in steps for each case (the case kmeans/views).
-QUICK_PASSES = 50
-_CELLS_IN_A_CALL = 1_000_000
-
-_NO_RUNNER_UP = np.empty(0, dtype=np.int64)
+_TERMS_IN_A_CALL = 50_000_000
 CELLS_WORTH_THREADS = 20_000
 
 
@@ -48,55 +46,23 @@ class Run:
     ifault: int | None
 
 
-class Watcher(Protocol):
-    """Told of each pass over the data, with R's trace line for it. It may raise to stop the run."""
-
-    def __call__(self, ends_iteration: bool, trace_line: str = "") -> None: ...
+#: Told now and then how many more iterations are done. It may raise to stop the run.
+Watcher = Callable[[int], None]
 
 
-def nearest_labels(x: Floats, centres: Floats) -> Ints:
-    labels = np.full(len(x), -1, dtype=np.int64)
-    assign_nearest(x, centres, labels, _NO_RUNNER_UP)
+def nearest_labels(x: Floats, centres: Floats, runner_up: Ints = NO_RUNNER_UP) -> Ints:
+    # Each label replaces its own row's number, which is not read again.
+    labels = np.arange(len(x), dtype=np.int64)
+    assign_nearest(x, labels, centres, labels, np.empty(len(x)), runner_up)
     return labels
 
 
 def lloyd(x: Floats, centres: Floats, iter_max: int, watch: Watcher) -> Run:
-    n, k = len(x), len(centres)
-    labels, sizes = np.zeros(n, dtype=np.int64), np.zeros(k, dtype=np.int64)
-    leads, losses, restless = np.zeros(n), np.zeros(k), np.ones(k, dtype=bool)
-    runs = [slice(*rows) for rows in row_ranges(n, max(3 * centres.size, 300))]
-
-    def assign(rows: slice) -> Mask:
-        return assign_doubtful(x[rows], centres, labels[rows], leads[rows], losses)
-
-    def one_pass() -> bool:
-        sums, counts = np.zeros_like(centres), np.zeros_like(sizes)
-        changed = np.full(k, not sizes.any())
-        # A cluster that keeps its members keeps its mean. Those that changed last time are summed
-        # while later rows are being assigned, and always in the rows' order, as in R.
-        for rows, moved in zip(
-            runs, (threaded if len(runs) > 1 else map)(assign, runs), strict=True
-        ):
-            add_cases_of(restless, x[rows], labels[rows], sums, counts)
-            changed |= moved
-        for rows in runs if (changed & ~restless).any() else ():
-            add_cases_of(changed & ~restless, x[rows], labels[rows], sums, counts)
-        with np.errstate(invalid="ignore"):
-            means = np.where(changed[:, None], sums / counts[:, None], centres)
-        losses[:] = _losses(np.nan_to_num(np.linalg.norm(means - centres, axis=1)))
-        centres[:], sizes[changed], restless[:] = means, counts[changed], changed
-        return bool(changed.any())
-
-    iterations, ifault = _until_settled(one_pass, iter_max, watch)
+    state, sizes = Lloyd(x, centres), np.empty(len(centres), dtype=np.int64)
+    iterations, ifault = _until_settled(state.one_pass, iter_max, watch)
+    labels = state.labels
+    move_to_means(x, labels, centres, sizes)
     return Run(labels, centres, sizes, within_sums(x, labels, centres, False), iterations, ifault)
-
-
-def _losses(moves: Floats) -> Floats:
-    """A centre can have moved away by its own move, and another nearer by the longest other one."""
-    longest = moves.argmax()
-    others = np.full(len(moves), moves[longest])
-    others[longest] = np.delete(moves, longest).max(initial=0)
-    return (moves + others) * (1 + MARGIN)
 
 
 def macqueen(x: Floats, centres: Floats, iter_max: int, watch: Watcher) -> Run:
@@ -114,77 +80,45 @@ def _until_settled(
     for iteration in range(1, iter_max + 1):
         if not one_pass():
             return iteration, None
-        watch(True)
+        watch(1)
     return iter_max + 1, OUT_OF_ITERATIONS
 
 
-def hartigan_wong(x: Floats, centres: Floats, iter_max: int, watch: Watcher) -> Run:
+def hartigan_wong(
+    x: Floats, centres: Floats, iter_max: int, watch: Watcher, trace: bool = False
+) -> Run:
     n, k = len(x), len(centres)
-    state = _first_transfers(x, centres)
-    idle_steps, iterations, ifault = 0, iter_max + 1, OUT_OF_ITERATIONS
-    for iteration in range(1, iter_max + 1):
-        idle_steps = optimal_transfer_pass(x, state, idle_steps)
-        watch(True, f"KMNS(*, k={k}): iter={iteration:3d}, indx={idle_steps}")
-        settled, moved = (True, False) if idle_steps == n else _quick_stage(x, state, watch)
-        # With two clusters, the quick stage has already tried every possible move.
-        if idle_steps == n or k == 2 or not settled:
-            iterations, ifault = iteration, CONVERGED if settled else OUT_OF_QUICK_STEPS
-            break
-        idle_steps = 0 if moved else idle_steps
-        state.changed_at[:] = 0
-    # The running means have drifted by rounding.
-    move_to_means(x, state.labels, centres, state.sizes)
-    withinss = within_sums(x, state.labels, centres, True)
-    return Run(state.labels, centres, state.sizes, withinss, iterations, ifault)
-
-
-def _first_transfers(x: Floats, centres: Floats) -> Transfers:
-    n, k = len(x), len(centres)
-    labels, runner_up = np.zeros(n, dtype=np.int64), np.zeros(n, dtype=np.int64)
-    sizes = np.zeros(k, dtype=np.int64)
-    assign_nearest(x, centres, labels, runner_up)
+    runner_up, sizes = np.empty(n, dtype=np.int64), np.empty(k, dtype=np.int64)
+    labels = nearest_labels(x, centres, runner_up)
     move_to_means(x, labels, centres, sizes)
-    if not sizes.all():
+    if np.count_nonzero(sizes) < k:
         raise StatclustError(
             f"No case is nearest to centre {sizes.argmin() + 1}, so its cluster is empty. "
             "Choose centers within the data, or give their number."
         )
-    with np.errstate(divide="ignore"):
-        leave_factor = sizes / (sizes - 1.0)
-    return Transfers(
-        labels=labels,
-        runner_up=runner_up,
-        saving=np.zeros(n),
-        centres=centres,
-        sizes=sizes,
-        leave_factor=leave_factor,
-        join_factor=sizes / (sizes + 1.0),
-        changed_at=np.full(k, -1, dtype=np.int64),
-        live_until=np.zeros(k, dtype=np.int64),
-        changed_in_quick_stage=np.ones(k, dtype=np.int64),
-    )
+    state, position = new_transfers(labels, runner_up, centres, sizes), START
+    at_once = 1 if trace else max(_TERMS_IN_A_CALL // (k * x.size), 1)
+    ifault, iterations = RUNNING, 0
+    while ifault == RUNNING:
+        # No run comes near a limit too large for the kernel's integers.
+        position = transfer_passes(x, state, position, min(iter_max, 2**62), at_once)
+        watch(position[1] - iterations)
+        ifault, iterations, quick, idle, quick_idle = position
+        if trace and quick == 0:
+            print(f"KMNS(*, k={k}): iter={iterations:3d}, indx={idle}")
+        elif trace and quick_idle < n:
+            print(f" QTRAN(): istep={min(quick * n, QUICK_PASSES * n - 1)}, icoun={quick_idle}")
+    # The running means have drifted by rounding.
+    move_to_means(x, labels, centres, sizes)
+    return Run(labels, centres, sizes, within_sums(x, labels, centres, True), iterations, ifault)
 
 
-def _quick_stage(x: Floats, state: Transfers, watch: Watcher) -> tuple[bool, bool]:
-    """Whether the stage settled within R's limit of steps, and whether any case moved."""
-    n = len(x)
-    idle_after, any_moved = np.zeros(QUICK_PASSES + 1, dtype=np.int64), False
-    # R gives up just before the very last step.
-    last_step = QUICK_PASSES * n - 1
-    # Small data take many passes in one call, or threads would queue for the interpreter.
-    at_once = max(_CELLS_IN_A_CALL // x.size, 1)
-    for first in range(0, QUICK_PASSES, at_once):
-        last = min(first + at_once, QUICK_PASSES)
-        ended, moved = quick_transfer_passes(x, state, first, last, last_step, idle_after)
-        any_moved |= moved
-        for done, idle_steps in enumerate(idle_after[first + 1 : ended + 1].tolist(), first + 1):
-            watch(False, f" QTRAN(): istep={min(done * n, last_step)}, icoun={idle_steps}")
-        if ended < last:
-            return True, any_moved
-    return False, any_moved
-
-
-ALGORITHMS = {"Hartigan-Wong": hartigan_wong, "Lloyd": lloyd, "Forgy": lloyd, "MacQueen": macqueen}
+ALGORITHMS: dict[str, Callable[[Floats, Floats, int, Watcher], Run]] = {
+    "Hartigan-Wong": hartigan_wong,
+    "Lloyd": lloyd,
+    "Forgy": lloyd,
+    "MacQueen": macqueen,
+}
 
 
 def best_run(
@@ -197,33 +131,39 @@ def best_run(
 ) -> Run:
     """The first of the runs with the least sum of squares. Starts are drawn in order, here."""
     on_threads = nstart > 1 and not trace and x.size >= CELLS_WORTH_THREADS
-    finished = threading.Event()
-    progress = Progress("kmeans", nstart if nstart > 1 else iter_max)
+    progress, is_over = Progress("kmeans", nstart if nstart > 1 else iter_max), False
 
-    def watch(ends_iteration: bool, trace_line: str = "") -> None:
-        if finished.is_set():
+    def watch(iterations: int) -> None:
+        if is_over:
             raise CancelledError
-        if trace and trace_line:
-            print(trace_line)
         if nstart == 1:
-            progress.advance(ends_iteration)
+            progress.advance(iterations)
 
     def run_from(centres: Floats) -> Run:
         # Transfers need somewhere to go, so R runs MacQueen for one cluster.
         name = "MacQueen" if len(centres) == 1 else algorithm
+        if trace and name == "Hartigan-Wong":
+            return hartigan_wong(x, centres, iter_max, watch, trace)
         return ALGORITHMS[name](x, centres, iter_max, watch)
-
-    def counted(runs: Iterable[Run]) -> Iterator[Run]:
-        for run in runs:
-            progress.advance()
-            yield run
 
     try:
         with progress:
             runs = threaded(run_from, starts) if on_threads else map(run_from, starts)
-            return min(counted(runs), key=lambda run: vector_sum(run.withinss))
+            best = next(runs)
+            for run in runs:
+                progress.advance()
+                best = run if _is_better(run, best) else best
+            return best
     finally:
-        finished.set()
+        is_over = True
+
+
+def _is_better(run: Run, best: Run) -> bool:
+    """By R's sums of `withinss`, which are needed only if plain sums are close."""
+    ours, theirs = run.withinss.tolist(), best.withinss.tolist()
+    if ours == theirs or sum(ours) > sum(theirs) * (1 + MARGIN):
+        return False
+    return vector_sum(run.withinss) < vector_sum(best.withinss)
 
 
 def warn_of_trouble(run: Run, iter_max: int) -> None:
