@@ -1,6 +1,5 @@
 """`hclust`: checking its arguments, and running the merges."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,10 @@ from statclust._core.types import Vector
 from statclust._core.work import Progress, row_ranges, run_tasks
 from statclust._errors import StatclustError, warn
 from statclust.distance import WITHOUT_DISTANCES, Dist, refuse_vanishing
-from statclust.hierarchy._hclust.kernels import load_panels, merge_steps
+from statclust.hierarchy._hclust.kernels import MET_TIE, OVERFLOWED, merge_steps
 from statclust.hierarchy._hclust.result import HClust, tree_of
-from statclust.hierarchy._hclust.state import PANEL, new_agglomeration
-from statclust.hierarchy._hclust.sweeps import METHODS
+from statclust.hierarchy._hclust.state import NEAREST, WATCH, new_agglomeration
+from statclust.hierarchy._hclust.sweeps import METHODS, load_rows
 from statclust.hierarchy._spanning_tree import untied_single_linkage
 from statclust.reporting import Term
 
@@ -103,7 +102,7 @@ def member_counts(members: Any, n: int) -> Floats:
 def _agglomerate(d: Dist, method: str, weights: Floats) -> tuple[Ints, Floats]:
     source = np.ascontiguousarray(d.values, dtype=np.float64)
     tree = untied_single_linkage(source, d.size) if method == "single" else None
-    tree = tree or _merge_rows(d, source, method, weights, _EARLY_SCANS_PER_ROW * d.size)
+    tree = tree or _merge_rows(d, source, method, weights)
     # No merge scans a row twice, so the last attempt never gambles, and cannot fail.
     tree = tree or _merge_rows(d, source, method, weights, d.size**2)
     assert tree is not None
@@ -111,30 +110,35 @@ def _agglomerate(d: Dist, method: str, weights: Floats) -> tuple[Ints, Floats]:
 
 
 def _merge_rows(
-    d: Dist, source: Floats, method: str, weights: Floats, early_scans: int
+    d: Dist, source: Floats, method: str, weights: Floats, early_scans: int | None = None
 ) -> tuple[Ints, Floats] | None:
     """None if more than `early_scans` were called for, and leaving one out met a tie."""
     n, square, code = d.size, method == "ward.D2", METHODS.index(method)
-    state = new_agglomeration(n, weights, early_scans)
+    copy, links, measures, _ = state = new_agglomeration(n, weights)
     loaded = run_tasks(
         "hclust: copying",
-        lambda panels: load_panels(state, source, square, panels[0], panels[1]),
-        row_ranges(math.ceil(n / PANEL), 4 * PANEL * n),
+        lambda rows: load_rows(copy, links, measures, source, square, *rows),
+        row_ranges(n, 4 * n),
     )
     if not all(loaded):
         raise unusable_distances(d)
+    if early_scans is None:
+        has_ties = (measures[NEAREST, : n - 1] == measures[WATCH, : n - 1]).any()
+        early_scans = _EARLY_SCANS_PER_ROW * n if has_ties else 0
+    merged, heights = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
     with Progress("hclust", n - 1) as progress:
         for first, last in row_ranges(n - 1, 10 * n):
-            if not merge_steps(state, code, first, last):
+            early_scans = merge_steps(*state, merged, heights, code, early_scans, first, last)
+            if early_scans == OVERFLOWED:
                 raise unusable_distances(d)
-            if state.met_tie[0]:
+            if early_scans == MET_TIE:
                 return None
             progress.advance(last - first)
     if not square:
-        return state.merged, state.heights
-    if state.heights.max() < SMALLEST_SQUARABLE:
+        return merged, heights
+    if heights.max() < SMALLEST_SQUARABLE:
         refuse_vanishing(source.max())
-    return state.merged, np.sqrt(state.heights)
+    return merged, np.sqrt(heights)
 
 
 def unusable_distances(d: Dist) -> StatclustError:

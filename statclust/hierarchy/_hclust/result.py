@@ -7,6 +7,7 @@ import pandas as pd
 from typing_extensions import TypeAliasType
 
 from statclust._core.frames import Floats, Ints, as_series
+from statclust._core.kernels import kernel
 from statclust._core.result import Result
 from statclust._errors import StatclustError
 from statclust._rformat import axis_labels, label_text
@@ -144,17 +145,26 @@ def tree_of(pairs: Ints, height: Floats, d: Dist, method: str, call: str) -> HCl
 
 def merge_and_order(pairs: Ints) -> tuple[Ints, Ints]:
     """`pairs` are the rows merged at each step, where a cluster has its first case's row."""
-    merge = _merge_matrix(pairs)
-    starts = node_starts(node_numbers(merge))[: len(merge) + 1]
-    return merge, np.argsort(starts).astype(np.int64) + 1
+    n = len(pairs) + 1
+    merge, order = np.empty((n - 1, 2), dtype=np.int64), np.empty(n, dtype=np.int64)
+    code_merges(pairs, merge, order, np.empty((4, n), dtype=np.int64))
+    return merge, order
 
 
-def _merge_matrix(pairs: Ints) -> Ints:
+@kernel(small=100_000)
+def code_merges(pairs: Ints, merge: Ints, order: Ints, scratch: Ints) -> None:
     """R's coding of the merged rows: a single case goes first, then the older cluster."""
-    cluster_in_row = list(range(-1, -len(pairs) - 2, -1))
-    merge: list[int] = []
-    for step, (low, high) in enumerate(zip(*pairs.T.tolist(), strict=True), 1):
-        left, right = cluster_in_row[low], cluster_in_row[high]
-        merge += (right, left) if left > 0 and right < left else (left, right)
-        cluster_in_row[low] = step
-    return np.array(merge, dtype=np.int64).reshape(-1, 2)
+    # By row: its cluster's code, and its first and last leaves. By leaf: the next to the right.
+    code, first, last, following = scratch[0], scratch[1], scratch[2], scratch[3]
+    for row in range(len(order)):
+        code[row], first[row], last[row], following[row] = -row - 1, row, row, row
+    low = 0
+    for step in range(len(pairs)):
+        low, high = pairs[step, 0], pairs[step, 1]
+        left, right = (high, low) if code[low] > 0 and code[high] < code[low] else (low, high)
+        merge[step, 0], merge[step, 1] = code[left], code[right]
+        following[last[left]] = first[right]
+        code[low], first[low], last[low] = step + 1, first[left], last[right]
+    leaf = first[low]
+    for place in range(len(order)):
+        order[place], leaf = leaf + 1, following[leaf]

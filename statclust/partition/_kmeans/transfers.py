@@ -79,7 +79,9 @@ def transfer_passes(
             _measure(state, cluster)
             if quick < 0:
                 is_live = iteration == 0 or counts[cluster, _CHANGED_QUICKLY] == 1
-                counts[cluster, _LIVE_UNTIL] = n + 1 if is_live else counts[cluster, _LIVE_UNTIL] - n
+                counts[cluster, _LIVE_UNTIL] = (
+                    n + 1 if is_live else counts[cluster, _LIVE_UNTIL] - n
+                )
                 counts[cluster, _CHANGED_AT] = counts[cluster, _CHANGED_QUICKLY] = 0
         if quick < 0:
             idle = _optimal_pass(x, state, idle)
