@@ -15,7 +15,7 @@ neighbour. Where a merge could do that, the row is scanned at once.
 
 With many columns, a central cluster can call for such a scan of most rows at most merges, which
 takes cubic time. So they are rationed. Past the ration we gamble that the late scan will find no
-tie, and the caller starts again if it does.
+tie, and the caller starts again if it does. Distances that show no ties at first get no ration.
 """
 
 import numpy as np
@@ -110,7 +110,7 @@ def merge_steps(
 def _revise(links: Ints, measures: Floats, place: int, low: int, high: int, updated: float) -> None:
     """Rules 3 and 4 for a row whose distance to the merged cluster, at `low`, is `updated`."""
     is_stale, witness, watch = links[STALE, place], links[WITNESS, place], measures[WATCH, place]
-    lost_neighbour = is_stale == 0 and (witness == low or witness == high)
+    lost_neighbour = (is_stale == 0) & ((witness == low) | (witness == high))
     to_beat = watch if lost_neighbour else measures[NEAREST, place]
     if updated < to_beat:
         links[STALE, place], links[WITNESS, place] = 0, low

@@ -12,8 +12,8 @@ import numpy as np
 from statclust._core.frames import Floats, Ints
 
 # A merge reads two rows and two columns of the triangle, and waits on memory more than on anything
-# else. So the working copy is cut into tiles, and a tile into cache lines, each of which interleaves
-# two rows. A band of tiles starts two tiles further right than the one above.
+# else. So the working copy is cut into tiles, and a tile into cache lines, each of which
+# interleaves two rows. A band of tiles starts two tiles further right than the one above.
 TILE_ROWS, TILE_COLUMNS = 8, 4
 TILE = TILE_ROWS * TILE_COLUMNS
 PREFETCH_AHEAD = 160
