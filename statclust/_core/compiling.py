@@ -14,16 +14,15 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
-from numba.extending import register_jitable
 
-from statclust._core.prefetching import compile_as_prefetch
+from statclust._core.inlining import compile_as_helper, compile_as_prefetch
 from statclust._exports import without_collecting
 from statclust.reporting import Term
 
 Source = Callable[..., Any]
 
-# Nothing calls our code through a C pointer, and that wrapper takes time to compile.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+# Nothing calls a kernel through a C pointer, and that wrapper takes time to compile.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def dispatcher(source: Source, helpers: set[Source], prefetch: Source) -> Any:
@@ -34,10 +33,10 @@ def dispatcher(source: Source, helpers: set[Source], prefetch: Source) -> Any:
         _announce()
         compile_as_prefetch(prefetch)
         for helper in list(helpers):
-            _register(helper)
-        return Compiler(*args)
+            compile_as_helper(helper)
+        return _Compiler(*args)
 
-    compiled = numba.njit(source, nogil=True, pipeline_class=pipeline, **_OPTIONS)
+    compiled = numba.njit(source, pipeline_class=pipeline, **_OPTIONS)
     # It fails if neither the package's folder nor the user's cache folder can be written.
     with contextlib.suppress(RuntimeError, OSError):
         compiled._cache = _Cache(source, _helpers_called(source, helpers))
@@ -46,6 +45,8 @@ def dispatcher(source: Source, helpers: set[Source], prefetch: Source) -> Any:
 
 def load(compiled: Any, args: tuple[Any, ...]) -> bool:
     """Give a dispatcher the code for these arguments, and say whether the cache had it."""
+    if numba.config.DISABLE_JIT:
+        return False
     signature = tuple(map(numba.typeof, args))
     found = compiled._cache.load_overload(signature, compiled.targetctx)
     if found is not None:
@@ -63,10 +64,10 @@ def _helpers_called(source: Source, helpers: set[Source]) -> list[Source]:
     return reached[1:]
 
 
-@cache
-def _register(helper: Source) -> None:
-    # Without _nrt=False, each call would count references to every array that it is handed.
-    register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(helper)
+class _Compiler(Compiler):
+    def compile_extra(self, function: Source) -> Any:
+        with without_collecting():
+            return super().compile_extra(function)
 
 
 @cache
