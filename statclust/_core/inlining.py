@@ -24,6 +24,8 @@ def compile_as_helper(helper: Callable[..., Any]) -> None:
     parameters = inspect.signature(helper)
 
     class Typing(AbstractTemplate):
+        key = helper
+
         def generic(self, args: Any, keywords: Any) -> Any:
             given = parameters.bind(*args, **keywords)
             given.apply_defaults()
@@ -36,7 +38,7 @@ def compile_as_helper(helper: Callable[..., Any]) -> None:
         context.add_linking_libs([fragment.library])
         return context.call_internal(builder, fragment.fndesc, signature, args)
 
-    infer_global(helper)(Typing)
+    infer_global(helper, types.Function(Typing))
     lower_builtin(helper, types.VarArg(types.Any))(emit_call)
 
 

@@ -41,7 +41,7 @@ def classes_by_module():
 
     PrintsAsR.__init_subclass__ = classmethod(noting)
     for module in pkgutil.walk_packages(statclust.__path__, "statclust."):
-        if not module.name.endswith(("__main__", "prefetching")):
+        if not module.name.endswith(("__main__", "compiling", "inlining")):
             importlib.import_module(module.name)
     return {module: {x.__name__: views_of(x) for x in kinds} for module, kinds in found.items()}
 

@@ -161,3 +161,15 @@ def test_a_change_to_a_helper_in_another_file_is_compiled(empty_cache, tmp_path)
         file.write_text(f"def pick(x): return x[{position}]")
         globals()["from_another_file"] = kernels.helper(runpy.run_path(str(file))["pick"])
         assert kernels.Kernel(helped, small=0)(np.arange(2.0)) == position
+
+
+@kernels.helper
+def weighted(x, position, weight=2.0):
+    return weight * x[position]
+
+
+def test_a_compiled_helper_takes_keywords_and_defaults(empty_cache):
+    def total(x):
+        return weighted(x, 0) + weighted(x, weight=10.0, position=1)
+
+    assert kernels.Kernel(total, small=0)(np.array([1.0, 3.0])) == 32
