@@ -53,6 +53,7 @@ def analyses():
     yield sc.sammon(sc.dist(flowers[:12]), niter=3)
     yield sc.knn_cv(flowers.round(), np.arange(len(flowers)) % 3, 3, use_all=False)
     yield sc.knn_cv(flowers, np.arange(len(flowers)) % 3)
+    yield sc.clara(gaps, 2), sc.clara(flowers, 3, "manhattan"), sc.pam(flowers, 3, variant="faster")
     yield sc.cor(gaps, use="pairwise")
     for measure in ("maximum", "manhattan", "canberra", "binary", "euclidean", "minkowski"):
         yield sc.dist(gaps, measure, p=3)
