@@ -12,10 +12,17 @@ import numpy as np
 
 from statclust._core.frames import Floats
 from statclust._core.kernels import helper, kernel
+from statclust._core.work import thread_count, threaded
 
 Extended = tuple[float, float]
 
+#: So many terms are prepared at a time, which keeps them in the processor's nearest cache.
+BLOCK = 256
+
 _JUST_BELOW_ONE = 1.0 - 2.0**-53
+# What is summed of a column: its values, their 80-bit deviations, or their deviations' squares.
+_VALUES, _DEVIATIONS, _SQUARES = range(3)
+_WORTH_THREADS = 400_000
 
 
 @helper
@@ -41,19 +48,25 @@ def exact_product(a: float, b: float) -> Extended:
 
 
 @helper
+def _leading_power(magnitude: float) -> float:
+    shifted = magnitude * (2.0**52 + 1.0)
+    return shifted - shifted * _JUST_BELOW_ONE
+
+
+@helper
 def _rounded(first: float, second: float, third: float) -> Extended:
     """The sum of three terms of falling size, rounded to 64 bits with ties to even."""
     high, low = _exact_sum(first, second)
     low, rest = _exact_sum(low, third)
     # Just under a power of two, the last place is half as large.
     magnitude = abs(high) * (_JUST_BELOW_ONE if (low < 0) != (high < 0) else 1.0)
-    shifted = magnitude * (2.0**52 + 1.0)
-    leading_power = shifted - shifted * _JUST_BELOW_ONE
+    leading_power = _leading_power(magnitude)
     # Adding this pushes every bit below the 64th out of a double.
     sieve = leading_power * (1.5 * 2.0**-11)
     kept = (low + sieve) - sieve
     dropped = low - kept
-    past_halfway = (abs(dropped) == leading_power * 2.0**-64) & (dropped * np.sign(rest) > 0)
+    is_halfway = abs(dropped) == leading_power * 2.0**-64
+    past_halfway = is_halfway & (rest != 0) & ((rest > 0) == (dropped > 0))
     kept += 2.0 * dropped if past_halfway else 0.0
     total = high + kept
     return total, kept - (total - high)
@@ -65,6 +78,28 @@ def add(a: Extended, b: Extended) -> Extended:
     low, low_rest = _exact_sum(a[1], b[1])
     low, rest = _exact_sum(carry, low)
     return _rounded(high, low, rest + low_rest)
+
+
+@helper
+def accumulate(total: Extended, term: Extended) -> Extended:
+    """`add` for a running total, several times faster. Pass the last total through `settled`.
+
+    The high part runs on as a plain sum, and the low part gathers its errors.
+    """
+    high, carry = _exact_sum(total[0], term[0])
+    carry += term[1]
+    size, slack = abs(high), abs(total[1]) + abs(carry)
+    power = _leading_power(size * (1.0 + 2.0**-20))
+    # The low parts must not take the sum across a power of two, and must add without rounding.
+    if slack * 2.0**21 < size - power and slack * 2.0**13 <= min(abs(total[0]), abs(term[0])):
+        sieve = power * (1.5 * 2.0**-11)
+        return high, ((total[1] + carry) + sieve) - sieve
+    return total if term[0] == 0.0 else add(settled(total), term)
+
+
+@helper
+def settled(total: Extended) -> Extended:
+    return _exact_sum(total[0], total[1])
 
 
 @helper
@@ -113,45 +148,108 @@ def square_root(a: Extended) -> Extended:
     return _rounded(first, second, _remainder(a, (first, second), (first, second)) / (2.0 * first))
 
 
-@kernel(small=4_000)
-def _column_totals(values: Floats, divisors: Floats, refine: bool) -> Floats:
+@kernel(small=20_000)
+def _add_columns(
+    cells: Floats, n_rows: int, down: int, across: int, kind: int, totals: Floats, room: Floats
+) -> None:
+    """Each row of `totals` has a column's centre, as a pair, and gets its sum and its count.
+
+    The steps `down` and `across` let one compiled kernel read both layouts of a table.
+    """
+    highs, lows = room[0], room[1]
+    for first in range(0, n_rows, BLOCK):
+        for j in range(len(totals)):
+            column, size = cells[first * down + j * across :: down], min(BLOCK, n_rows - first)
+            centre, total, count = (totals[j, 0], totals[j, 1]), (totals[j, 2], totals[j, 3]), 0
+            if kind == _DEVIATIONS:
+                for i in range(size):
+                    highs[i] = column[i]
+                # In a loop of their own, these are computed several at a time.
+                for i in range(size):
+                    highs[i], lows[i] = subtract((highs[i], 0.0), centre)
+            for i in range(size):
+                value = column[i]
+                if value == value:
+                    if kind == _DEVIATIONS:
+                        value = highs[i]
+                    elif kind == _SQUARES:
+                        value = (value - centre[0]) * (value - centre[0])
+                    total = accumulate(total, (value, lows[i]))
+                    count += 1
+            totals[j, 2], totals[j, 3] = settled(total)
+            totals[j, 4] += count
+
+
+@kernel(small=10_000)
+def _move_centres(totals: Floats) -> None:
+    """Add each sum's mean to its centre, and clear the sum."""
+    for j in range(len(totals)):
+        step = divide((totals[j, 2], totals[j, 3]), (totals[j, 4], 0.0))
+        totals[j, 0], totals[j, 1] = add((totals[j, 0], totals[j, 1]), step)
+        totals[j, 2] = totals[j, 3] = totals[j, 4] = 0.0
+
+
+def _add_up(values: Floats, kind: int, totals: Floats) -> None:
     n_rows, n_columns = values.shape
-    high, low = np.zeros(n_columns), np.zeros(n_columns)
-    for i in range(n_rows):
-        for j in range(n_columns):
-            value = values[i, j]
-            high[j], low[j] = add((high[j], low[j]), (value if value == value else 0.0, 0.0))
-    for j in range(n_columns):
-        mean = divide((high[j], low[j]), (divisors[j], 0.0))
-        if refine:
-            residual = (0.0, 0.0)
-            for i in range(n_rows):
-                if values[i, j] == values[i, j]:
-                    residual = add(residual, subtract((values[i, j], 0.0), mean))
-            mean = add(mean, divide(residual, (divisors[j], 0.0)))
-        high[j] = mean[0]
-    return high
+    values = np.asarray(values, np.float64)
+    order, down, across = ("F", 1, n_rows) if values.flags.f_contiguous else ("C", n_columns, 1)
+    cells = values.ravel(order)  # type: ignore[arg-type]
+    cells.setflags(write=False)
+
+    def add_part(columns: tuple[int, int]) -> None:
+        first, last = columns
+        room = np.zeros((2, BLOCK))
+        _add_columns(cells[first * across :], n_rows, down, across, kind, totals[first:last], room)
+
+    if values.size < _WORTH_THREADS:
+        add_part((0, n_columns))
+    else:
+        step = -(-n_columns // thread_count())
+        list(threaded(add_part, [(first, first + step) for first in range(0, n_columns, step)]))
 
 
-def _totals(values: Floats, divisors: Floats, refine: bool = False) -> Floats:
-    values = np.ascontiguousarray(values, dtype=np.float64).view()
-    values.flags.writeable = False
-    totals = _column_totals(values, divisors, refine)
-    # Infinities, empty columns and sums beyond 1e290 are outside the emulation's range.
-    for j in np.flatnonzero(~np.isfinite(totals)):
-        with np.errstate(all="ignore"):
-            totals[j] = np.nansum(values[:, j] / divisors[j]) if divisors[j] else np.nan
-    return totals
+def _beyond_range(found: Floats) -> list[int]:
+    """Infinities, empty columns and sums beyond 1e290 are outside the emulation's range."""
+    return (
+        [] if math.isfinite(sum(found.tolist())) else np.flatnonzero(~np.isfinite(found)).tolist()
+    )
 
 
 def column_sums(values: Floats) -> Floats:
     """R's ``colSums(values, na.rm=TRUE)``."""
-    return _totals(values, np.ones(values.shape[1]))
+    _add_up(values, _VALUES, totals := np.zeros((values.shape[1], 5)))
+    sums = totals[:, 2].copy()
+    for j in _beyond_range(sums):
+        with np.errstate(all="ignore"):
+            sums[j] = np.nansum(values[:, j], dtype=np.float64)
+    return sums
+
+
+def column_squares(values: Floats, centres: Floats) -> tuple[Floats, Floats]:
+    """R's ``colSums(sweep(values, 2, centres)^2, na.rm=TRUE)``, and the number of terms in each."""
+    totals = np.zeros((values.shape[1], 5))
+    totals[:, 0] = centres
+    _add_up(values, _SQUARES, totals)
+    sums = totals[:, 2].copy()
+    for j in _beyond_range(sums):
+        with np.errstate(all="ignore"):
+            sums[j] = np.nansum((values[:, j] - centres[j]) ** 2)
+    return sums, totals[:, 4]
 
 
 def column_means(values: Floats, refine: bool = False) -> Floats:
     """R's ``colMeans(values, na.rm=TRUE)``. With `refine`, the two-pass mean of R's `mean`."""
-    return _totals(values, (~np.isnan(values)).sum(axis=0, dtype=np.float64), refine)
+    totals = np.zeros((values.shape[1], 5))
+    for kind in (_VALUES, _DEVIATIONS) if refine else (_VALUES,):
+        _add_up(values, kind, totals)
+        _move_centres(totals)
+    means = totals[:, 0].copy()
+    for j in _beyond_range(means):
+        column = np.asarray(values[:, j], np.float64)
+        with np.errstate(all="ignore"):
+            count = np.count_nonzero(column == column)
+            means[j] = np.nansum(column / count) if count else np.nan
+    return means
 
 
 def vector_sum(values: Floats) -> float:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.dask.table import PartitionedTable, any_table, each_row
-from statclust._core.extended import column_means, column_sums
-from statclust._core.frames import Floats, Ints, Mask, NumericTable, matching_columns
+from statclust._core.extended import column_means, column_squares
+from statclust._core.frames import Floats, Mask, NumericTable, matching_columns, numeric_table
 from statclust._core.types import Data, Numbers
 from statclust._errors import StatclustError, warn
 from statclust._rformat import NOT_A_NUMBER, NamedNumbers, is_default_axis, mark_scaling
@@ -49,7 +49,8 @@ def scale(x: Data, center: bool | Numbers = True, scale: bool | Numbers = True) 
     >>> sc.scale([1, 2, 3]).attrs["scaled:center"]
     [2.0]
     """
-    table, center, scale = any_table(x), _with_names(center), _with_names(scale)
+    table = numeric_table(x, order="F") if isinstance(x, pd.DataFrame) else any_table(x)
+    center, scale = _with_names(center), _with_names(scale)
     values, centers, spreads = scaled_values(table, center, scale)
     used = _labelled(centers, center, table), _labelled(spreads, scale, table)
     if not isinstance(table, PartitionedTable):
@@ -70,14 +71,14 @@ def scaled_values(table: Any, center: Any, scale: Any) -> tuple[Any, Floats | No
     centers = _means(table) if _is_true(center) else _given(center, table, "center")
     values = each_row(table.values, partial(_centred, centers))
     if _is_true(scale):
-        squares, observed = _squares(table, values, centers)
+        squares, observed = _squares(table, centers)
         spreads = np.sqrt(squares / np.maximum(observed - 1, 1))
         flat = (spreads == 0) & (observed > 0)
     elif (given := _given(scale, table, "scale")) is None:
         return values, centers, None
     else:
         spreads, flat = given, given == 0
-    if np.isinf(spreads).any():
+    if np.count_nonzero(np.isinf(spreads)):
         raise StatclustError(
             f"The squares of {table.name_columns(np.isinf(spreads))} overflow. "
             "Divide by a power of ten first."
@@ -85,7 +86,7 @@ def scaled_values(table: Any, center: Any, scale: Any) -> tuple[Any, Floats | No
     if _is_true(center) and _is_true(scale):
         # In a long column, rounding can leave the mean a bit off the one value.
         flat |= table.constant_columns()
-    if flat.any():
+    if np.count_nonzero(flat):
         warn(
             Term(
                 "scale() cannot standardise the constant {}, and gives NaN there, as R does. Drop "
@@ -100,24 +101,24 @@ def _means(table: Any) -> Floats:
     return table.census.means if isinstance(table, PartitionedTable) else column_means(table.values)
 
 
-def _squares(table: Any, centred: Any, centers: Floats | None) -> tuple[Floats, Ints]:
+def _squares(table: Any, centers: Floats | None) -> tuple[Floats, Any]:
     """Each column's sum of squares about its centre, and the number of its terms."""
+    about = np.zeros(len(table.columns)) if centers is None else centers
     if isinstance(table, PartitionedTable):
-        about = np.zeros(len(table.columns)) if centers is None else centers
         return table.census.squares_about(about), table.census.observed
-    with np.errstate(over="ignore"):
-        return column_sums(centred * centred), np.count_nonzero(~np.isnan(centred), axis=0)
+    return column_squares(table.values, about)
 
 
 def _centred(centers: Floats | None, values: Floats) -> Floats:
-    return np.subtract(values, 0.0 if centers is None else centers, order="C")
+    return values - (0.0 if centers is None else centers)
 
 
 def _divided(spreads: Floats, flat: Mask, centred: Floats) -> Floats:
     """In place, since `_centred` has made a copy."""
-    undefined = flat & ~np.isnan(centred)
+    undefined = flat & ~np.isnan(centred) if np.count_nonzero(flat) else None
     centred /= np.where(spreads == 0, 1.0, spreads)
-    centred[undefined] = NOT_A_NUMBER
+    if undefined is not None:
+        centred[undefined] = NOT_A_NUMBER
     return centred
 
 
@@ -125,7 +126,7 @@ def _labelled(used: Floats | None, argument: object, table: NumericTable) -> pd.
     """R keeps a given vector as it came, with or without names."""
     is_named = isinstance(argument, pd.Series) and not is_default_axis(argument.index)
     names = table.columns if _is_true(argument) or is_named else None
-    return None if used is None else pd.Series(used, names)
+    return None if used is None else pd.Series(used, names, copy=False)
 
 
 def _with_names(argument: Any) -> Any:

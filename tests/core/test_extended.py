@@ -1,6 +1,7 @@
 """The emulated 80-bit arithmetic, against the hardware where there is any, and exact fractions."""
 
 from fractions import Fraction
+from functools import reduce
 
 import numpy as np
 import pytest
@@ -51,6 +52,16 @@ def test_column_means_match_the_hardware(n):
     sums = np.cumsum(x.astype(np.longdouble), axis=0)[-1]
     assert np.array_equal(extended.column_sums(x), sums.astype(float))
     assert np.array_equal(extended.column_means(x), (sums / n).astype(float))
+
+
+@pytest.mark.parametrize("start", [0.0, 1.0, 1.5, -2.0, 3e4, -1e15])
+def test_a_running_total_is_that_of_adding_each(start):
+    rng = np.random.default_rng(3)
+    terms = [extended.add((a, 0.0), (b, 0.0)) for a, b in awkward_doubles(rng, 2000).reshape(-1, 2)]
+    for first in range(0, len(terms), 20):
+        some = terms[first : first + 20]
+        expected = reduce(extended.add, some, (start, 0.0))
+        assert extended.settled(reduce(extended.accumulate, some, (start, 0.0))) == expected
 
 
 def to_64_bits(exact):
