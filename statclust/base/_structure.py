@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from statclust._rformat import (
     is_default_axis,
     is_matrix,
     label_text,
+    label_texts,
     pad,
     r_type,
     scaling_attributes,
@@ -206,7 +207,7 @@ def values_line(
 
 
 def _texts(axis: pd.Index) -> pd.Series:
-    return pd.Series([None if x == "<NA>" else x for x in map(label_text, axis)], dtype="string")
+    return pd.Series([None if x == "<NA>" else x for x in label_texts(axis)], dtype="string")
 
 
 @str_lines.register
@@ -274,8 +275,9 @@ def _frame_lines(x: pd.DataFrame, options: StrOptions) -> list[str]:
         return _matrix_lines(x, options)
     n_rows, n_columns = x.shape
     ending = {0: "s", 1: ":"}.get(n_columns, "s:")
-    columns = [column for _, column in x.reset_index(drop=True).items()]
-    items = list(zip(axis_labels(x.columns), columns, strict=True))
+    listed = x.iloc[:, : options.list_len] if n_columns > options.list_len else x
+    columns = [column for _, column in listed.reset_index(drop=True).items()]
+    items = list(zip_longest(axis_labels(x.columns), columns))
     return [
         f"'data.frame':\t{n_rows} obs. of  {n_columns} variable{ending}",
         *_item_lines(items, options, give_length=options.level > 0),

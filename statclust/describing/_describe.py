@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from statclust._core.codes import as_codes
 from statclust._core.extended import vector_mean
 from statclust._core.factors import as_factor
 from statclust._core.frames import Floats, as_frame, is_numeric, is_vector, numeric_vector
+from statclust._core.labelled import named_axis
 from statclust._core.result import PrintsAsR, Result, report_items
 from statclust._core.table_parts import enough_decimals, nested, texts
 from statclust._core.types import Data, Numbers
@@ -21,13 +23,14 @@ from statclust._formula import variables_of
 from statclust._rformat import (
     NOT_A_NUMBER,
     PrintOptions,
+    column_values,
     current_options,
     is_default_axis,
     label_text,
     r_lines,
     r_type,
 )
-from statclust.base import round_values
+from statclust.base import groups_of, round_values
 from statclust.reporting import Footnote, Item, Table, Term, VariableName
 
 # ?describe: a table with more cells than this is described as with fast=TRUE.
@@ -183,9 +186,10 @@ def describe(
     frame = as_frame(x)
     if not frame.shape[1]:
         raise StatclustError("x has no columns.")
-    if is_vector(x) or is_default_axis(frame.columns):
+    is_one_vector = frame is not x and is_vector(x)
+    if is_one_vector or is_default_axis(frame.columns):
         frame = frame.set_axis([f"X{j + 1}" for j in range(frame.shape[1])], axis=1)
-    return _described(frame, plan, is_vector(x))
+    return _described(frame, plan, is_one_vector)
 
 
 @dataclass(frozen=True)
@@ -202,7 +206,7 @@ class _Plan:
     iqr: bool
     omit: bool
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         robust = ["trimmed", "mad"] if self.skew and not self.fast else []
         return [
@@ -218,7 +222,10 @@ class _Plan:
 def _described(frame: pd.DataFrame, plan: _Plan, is_one_vector: bool = False) -> Description:
     if plan.fast is None:
         plan = replace(plan, fast=frame.size > _FAST_FROM)
-    columns = [as_codes(x) for _, x in (frame if plan.na_rm else frame.dropna()).items()]
+    columns = [
+        x if isinstance(x, np.ndarray) else as_codes(x)
+        for x in column_values(frame if plan.na_rm else frame.dropna())
+    ]
     kinds = [_kind(column) for column in columns]
     converts = is_one_vector or (plan.check and not plan.fast)
     # Which names get a star is as the reference case describing/describe shows.
@@ -231,21 +238,25 @@ def _described(frame: pd.DataFrame, plan: _Plan, is_one_vector: bool = False) ->
     kept = [j for j in range(len(kinds)) if not (plan.omit and converts and starred[j])]
     if not kept:
         raise StatclustError("omit=True leaves nothing, since x has no numeric column.")
-    wanted = plan.columns
+    wanted, found, counts = plan.columns, [], []
     with np.errstate(all="ignore"):
-        found = [_statistics(_numbers(columns[j], kinds[j], converts, plan), plan) for j in kept]
+        for j in kept:
+            ordered = _numbers(columns[j], kinds[j], converts, plan)
+            found.append(_statistics(ordered, plan))
+            counts.append(len(ordered) if kinds[j] == "number" else int(columns[j].count()))
     names = texts(frame.columns)
-    table = pd.DataFrame(
-        np.array([[row.get(name, math.nan) for name in wanted] for row in found]),
-        [f"{names[j]}*" if starred[j] else names[j] for j in kept],
-        wanted,
+    figures = np.array([[row.get(name, math.nan) for row in found] for name in wanted])
+    table = Description(
+        dict(enumerate([np.add(kept, 1), np.array(counts), *figures])),
+        pd.Index([f"{names[j]}*" if starred[j] else names[j] for j in kept]),
     )
-    table.insert(0, "n", [int(columns[j].count()) for j in kept])
-    table.insert(0, "vars", np.add(kept, 1))
-    return Description(table)
+    table.columns = named_axis("vars", "n", *wanted)
+    return table
 
 
-def _kind(column: pd.Series) -> str:
+def _kind(column: Any) -> str:
+    if column.dtype.kind in "iuf":
+        return "number"
     if column.dtype.kind in "mM" or pd.api.types.infer_dtype(column) in ("date", "datetime"):
         return "date"
     if not is_numeric(column):
@@ -253,7 +264,7 @@ def _kind(column: pd.Series) -> str:
     return "logical" if r_type(column) == "logical" and column.count() else "number"
 
 
-def _numbers(column: pd.Series, kind: str, converts: bool, plan: _Plan) -> Floats:
+def _numbers(column: Any, kind: str, converts: bool, plan: _Plan) -> Floats:
     """The values that are there, in order."""
     if kind == "text" and converts:
         codes = as_factor(column).codes
@@ -262,8 +273,10 @@ def _numbers(column: pd.Series, kind: str, converts: bool, plan: _Plan) -> Float
         return np.empty(0)
     if kind == "text":
         column = pd.to_numeric(column.astype(object), errors="coerce")
-    values = column.to_numpy(dtype=np.float64, na_value=np.nan)
-    return np.sort(values[~np.isnan(values)])
+    if not isinstance(column.dtype, np.dtype) or column.dtype == object:
+        column = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    ordered = np.sort(np.asarray(column, np.float64))
+    return ordered[: ordered.searchsorted(np.nan)]
 
 
 def _statistics(ordered: Floats, plan: _Plan) -> dict[str, float]:
@@ -280,7 +293,7 @@ def _statistics(ordered: Floats, plan: _Plan) -> dict[str, float]:
     if "mad" in plan.columns:
         cut = math.floor(n * plan.trim)
         found["trimmed"] = median if plan.trim >= 0.5 else _mean(ordered[cut : n - cut])
-        found["mad"] = _MAD_SCALE * float(np.median(np.abs(ordered - median)))
+        found["mad"] = _MAD_SCALE * _median(np.sort(np.abs(ordered - median)))
     if plan.interp:
         below, up_to = (ordered.searchsorted(median, side) for side in ("left", "right"))
         if up_to - below > 1:
@@ -293,6 +306,12 @@ def _statistics(ordered: Floats, plan: _Plan) -> dict[str, float]:
 def _mean(values: Floats) -> float:
     """R's to the last bit, since the mean of a few round numbers is often a tie for rounding."""
     return vector_mean(values) if len(values) <= 100_000 else float(values.mean())
+
+
+def _median(ordered: Floats) -> float:
+    """NaN if any value is."""
+    middle = ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1].tolist()
+    return math.nan if math.isnan(ordered[-1]) else float(sum(middle) / len(middle))
 
 
 def _quantile(ordered: Floats, share: float) -> float:
@@ -339,15 +358,11 @@ def _by_group(formula: str, data: Any, plan: _Plan) -> GroupDescriptions:
         if x.name in frame and _kind(as_codes(x)) == "text":
             frame[x.name] = factor.codes + 1
     # The first variable changes fastest, as in R.
-    members = frame.groupby([x.codes for x in reversed(factors)]).indices
+    keys, members = groups_of([(x.codes.astype(np.int64), x.categories) for x in factors])
     groups = {}
-    for key in sorted(members):
-        codes = np.atleast_1d(key)[::-1]
-        if (codes >= 0).all():
-            labels = tuple(x.categories[code] for x, code in zip(factors, codes, strict=True))
-            groups[labels if len(by) > 1 else labels[0]] = _described(
-                frame.iloc[members[key]], plan
-            )
+    for number, rows in enumerate(np.split(members.rows, members.sizes.cumsum())[:-1]):
+        labels = tuple(x.categories[key[number]] for x, key in zip(factors, keys, strict=True))
+        groups[labels if len(by) > 1 else labels[0]] = _described(frame.iloc[rows], plan)
     if not groups:
         raise StatclustError("describe() has no group, since every case's group is missing.")
     # R does not name the one variable that splits a whole table ("every_column").
@@ -365,12 +380,13 @@ def _listed(side: str, data: Any) -> list[pd.Series]:
 @r_lines.register
 def _description_lines(x: Description, options: PrintOptions) -> list[str]:
     """Here `digits` are decimals, and the session's digits still limit what is shown."""
-    shown, significant = pd.DataFrame(x, copy=True), options.signif
-    for j in np.flatnonzero(shown.dtypes == np.float64):
-        values = shown.iloc[:, j].to_numpy()
-        if significant is not None:
-            values = _to_digits(values, whole_number("signif", significant, 1))
-        shown.isetitem(j, round_values(values, options.digits_or(2)))
+    columns = column_values(x)
+    for j in np.flatnonzero(x.dtypes == np.float64):
+        values = np.asarray(columns[j])
+        if options.signif is not None:
+            values = _to_digits(values, whole_number("signif", options.signif, 1))
+        columns[j] = round_values(values, options.digits_or(2))
+    shown = pd.DataFrame(dict(enumerate(columns)), x.index, copy=False).set_axis(x.columns, axis=1)
     return r_lines(shown, replace(options, digits=current_options().digits))
 
 

@@ -13,7 +13,7 @@ from statclust._core.frames import Floats, as_frame, is_vector, numeric_vector
 from statclust._core.result import Option, Result, report_items
 from statclust._core.types import Axes, Colours, Data, Limits, Numbers, Vector
 from statclust._errors import StatclustError, warn
-from statclust._rformat import PrintOptions, axis_labels, label_text, r_lines
+from statclust._rformat import PrintOptions, axis_labels, column_values, label_text, r_lines
 from statclust.graphics import (
     FRAME_PARS,
     ON_TOP,
@@ -246,13 +246,18 @@ def boxplot(
 def _groups(x: Any, more: tuple[Any, ...]) -> list[tuple[str, Floats]]:
     if isinstance(x, Mapping) and not more:
         named = [(label_text(name), y) for name, y in x.items()]
+    elif isinstance(x, pd.DataFrame) and not more:
+        named = list(zip(axis_labels(x.columns), column_values(x), strict=True))
     elif more or is_vector(x) or np.isscalar(x) or isinstance(x, list | tuple):
         several = [x, *more] if more or is_vector(x) or np.isscalar(x) else x
         named = [(str(number), y) for number, y in enumerate(several, 1)]
     else:
-        frame = as_frame(x)
-        named = list(zip(axis_labels(frame.columns), (y for _, y in frame.items()), strict=True))
-    return [(name, plot_values(y, f"Group {name}")) for name, y in named]
+        return _groups(as_frame(x), ())
+    return [(name, y if _is_ready(y) else plot_values(y, f"Group {name}")) for name, y in named]
+
+
+def _is_ready(y: Any) -> bool:
+    return type(y) is np.ndarray and y.ndim == 1 and y.dtype == np.float64
 
 
 def _split(

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from statclust._core.arguments import finite_number, flag, match_option
-from statclust._core.frames import Floats, Ints, numeric_vector
+from statclust._core.frames import Floats, Ints, is_squarable, numeric_vector
 from statclust._core.result import Option, Result, plot, report_items
 from statclust._core.types import Axes, Colours, Data, Limits, Numbers, Vector
 from statclust._entry.keywords import check_keywords
 from statclust._errors import StatclustError, warn
 from statclust._rformat import PrintOptions, number_text, r_lines
-from statclust.base import round_values, signif
+from statclust.base import interval_codes, round_values, signif
 from statclust.graphics import (
     FRAME_PARS,
     ON_TOP,
@@ -100,6 +100,8 @@ def pretty(x: Numbers, n: int = 5, min_n: int | None = None) -> Floats:
 
 def _finite_values(x: Any) -> Floats:
     values = numeric_vector(one_column(x, "x"), "x")
+    if is_squarable(values):
+        return values
     if np.abs(values := values[np.isfinite(values)]).max(initial=0) > 1e300:
         raise StatclustError("x has values beyond 1e300. Rescale it.")
     return values
@@ -172,8 +174,9 @@ def hist(
         if freq is not None and flag("freq", freq) == flag("probability", probability):
             raise StatclustError("probability is the opposite of freq. Give only one of them.")
         freq = not flag("probability", probability)
-    drawing = list(inspect.signature(plot_bins).parameters)[2:-1]
-    check_keywords("hist", options, ["breaks", "freq", "right", "plot", *drawing, *_PARS])
+    if options:
+        drawing = list(inspect.signature(plot_bins).parameters)[2:-1]
+        check_keywords("hist", options, ["breaks", "freq", "right", "plot", *drawing, *_PARS])
     return plot_bins(bins, freq, **options) if flag("plot", plot) else bins
 
 
@@ -244,10 +247,10 @@ def bin_counts(
     if include_lowest:
         shifts[0 if right else -1] *= -1
     fuzzy = edges + np.nan_to_num(shifts, posinf=0, neginf=0)
-    bins = np.searchsorted(fuzzy, values, "left" if right else "right") - 1
+    bins = interval_codes(values, fuzzy, right, is_closed=False)
     if include_lowest:
         bins[values == fuzzy[0 if right else -1]] = 0 if right else len(widths) - 1
-    if ((bins < 0) | (bins >= len(widths))).any():
+    if bins.min(initial=0) < 0:
         raise StatclustError(
             f"breaks must cover x, which runs from {values.min():g} to {values.max():g}."
         )

@@ -1,6 +1,5 @@
 """Colours from numbers, and R's usual runs of colours."""
 
-import colorsys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -8,28 +7,45 @@ from typing import Any
 import numpy as np
 
 from statclust._core.arguments import finite_number, flag, whole_number
-from statclust._core.frames import numeric_vector, refuse_dask
+from statclust._core.frames import Floats, numeric_vector, refuse_dask
 from statclust._core.types import Colours, Numbers
 from statclust._errors import StatclustError
 from statclust.graphics import colour_ramp, colours, hexadecimal
 
 _MOST = 10**6
+# For each sixth of the circle, which of the four levels of `_of_hues` red, green and blue have.
+_LEVELS_BY_SIXTH = np.array([[0, 3, 2], [1, 0, 2], [2, 0, 3], [2, 1, 0], [3, 2, 0], [0, 2, 1]])
 
 
-def _texts(most: float = 1, **channels: Any) -> list[str]:
-    """The channels are recycled. One that is None is left out."""
-    levels = {name: numeric_vector(x, name) / most for name, x in channels.items() if x is not None}
-    for name, values in levels.items():
-        if not ((values >= 0) & (values <= 1)).all():
-            raise StatclustError(f"{name} must be from 0 to {most:g}.")
-    count = max(map(len, levels.values())) if all(map(len, levels.values())) else 0
-    return hexadecimal(np.column_stack([np.resize(x, count) for x in levels.values()]))
+def _channel(name: str, x: Any, most: float = 1) -> Floats:
+    values = numeric_vector(x, name)
+    if most != 1:
+        # On the scale of 255, R drops any fraction.
+        values = (np.trunc(values) if most == 255 else values) / most
+    if len(values) and not (np.minimum.reduce(values) >= 0 and np.maximum.reduce(values) <= 1):
+        raise StatclustError(f"{name} must be from 0 to {most:g}.")
+    return values
 
 
-def _of_hues(hues: Any, saturations: Any, value: float, alpha: Any, rev: bool) -> list[str]:
-    pairs = zip(*np.broadcast_arrays(hues, saturations), strict=True)
-    red, green, blue = np.reshape([colorsys.hsv_to_rgb(h, s, value) for h, s in pairs], (-1, 3)).T
-    return _texts(red=red, green=green, blue=blue, alpha=alpha)[:: -1 if flag("rev", rev) else 1]
+def _texts(channels: list[Floats], alpha: Any, most: float = 1) -> list[str]:
+    """The channels are recycled."""
+    if alpha is not None:
+        channels = [*channels, _channel("alpha", alpha, most)]
+    count = max(map(len, channels)) if all(map(len, channels)) else 0
+    rows = np.empty((count, len(channels)))
+    for j, values in enumerate(channels):
+        rows[:, j] = values if len(values) in (1, count) else np.resize(values, count)
+    return hexadecimal(rows)
+
+
+def _of_hues(hues: Floats, saturations: Any, value: float, alpha: Any, rev: bool) -> list[str]:
+    """The hexcone of Smith (1978)."""
+    sixths = (6 * hues).astype(np.intp)
+    onward, fading = 6 * hues - sixths, np.zeros((4, len(hues)))
+    fading[1], fading[2], fading[3] = onward, 1, 1 - onward
+    levels = value * (1 - saturations * fading)
+    channels = levels[_LEVELS_BY_SIXTH[sixths % 6].T, np.arange(len(hues))]
+    return _texts(list(channels), alpha)[:: -1 if flag("rev", rev) else 1]
 
 
 def _share(argument: str, value: Any) -> float:
@@ -75,12 +91,10 @@ def rgb(
         red, green, blue = np.asarray(red).T
     if green is None or blue is None:
         raise StatclustError("Give green and blue too, or else red as a table of three columns.")
-    channels = {"red": red, "green": green, "blue": blue, "alpha": alpha}
-    given = {name: x for name, x in channels.items() if x is not None}
-    # On the scale of 255, R drops any fraction.
-    whole = {name: np.trunc(numeric_vector(x, name)) for name, x in given.items()}
-    found = _texts(most, **(whole if most == 255 else given))
-    return found[0] if all(map(np.isscalar, given.values())) else found
+    given = {"red": red, "green": green, "blue": blue}
+    found = _texts([_channel(name, x, most) for name, x in given.items()], alpha, most)
+    is_one = all(x is None or np.isscalar(x) for x in (red, green, blue, alpha))
+    return found[0] if is_one else found
 
 
 def gray(level: Numbers, alpha: float | None = None) -> str | list[str]:
@@ -107,7 +121,7 @@ def gray(level: Numbers, alpha: float | None = None) -> str | list[str]:
     >>> sc.gray([0, 0.5])
     ['#000000', '#808080']
     """
-    found = _texts(level=level, green=level, blue=level, alpha=alpha)
+    found = _texts([_channel("level", level)] * 3, alpha)
     return found[0] if np.isscalar(level) else found
 
 

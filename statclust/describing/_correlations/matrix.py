@@ -1,5 +1,6 @@
 """`corr_test`: psych's tests and intervals for a matrix of correlations."""
 
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -7,7 +8,8 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, flag, match_option, whole_number
 from statclust._core.factors import lined_up
-from statclust._core.frames import Floats, NumericTable, is_vector, numeric_table
+from statclust._core.frames import Floats, Ints, NumericTable, is_vector, numeric_table
+from statclust._core.later import later
 from statclust._core.memory import require_memory
 from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import texts
@@ -174,10 +176,11 @@ def corr_test(
     else:
         p_adj[rows, columns] = corrected
 
+    axes = [None if is_vector(v) else table.columns for v, table in ((x, left), (y, right))]
+
     def labelled(values: Any) -> Any:
-        if is_vector(x) and is_vector(y) and values.dtype != object:
+        if axes[0] is axes[1] is None:
             return values[0, 0].item()
-        axes = (None if is_vector(v) else table.columns for v, table in ((x, left), (y, right)))
         return mark_matrix(pd.DataFrame(values, *axes))
 
     # With normal=FALSE, R keeps the matrix of sizes even if they are equal ("tests-whole").
@@ -185,15 +188,8 @@ def corr_test(
     sizes = n[0, 0] if has_one_size else n[rows, columns]
     with np.errstate(divide="ignore", invalid="ignore"):
         sef = 1 / np.sqrt(sizes - 3)
-    tables: list[Any] = [None] * 3
-    if ci:
-        first, second = (
-            _short_names(table, is_vector(v), minlength) for v, table in ((x, left), (y, right))
-        )
-        names = (
-            first[columns] + "-" + first[rows] if y is None else first[rows] + "-" + second[columns]
-        )
-        tables = _intervals(r[rows, columns], sef, raw, corrected, names, alpha, adjust, y is None)
+    pairs = _Pairs(rows, columns, axes, minlength, r[rows, columns], sef.copy(), raw, corrected)
+    is_symmetric = y is None
     if y is not None and sef.ndim:
         sef = labelled(sef.reshape(r.T.shape).T)
     is_listed = y is None and adjust != "none"
@@ -206,11 +202,11 @@ def corr_test(
         se=labelled(se),
         sef=sef if ci else None,
         adjust=adjust,
-        sym=y is None,
-        ci=tables[0],
-        ci2=tables[1],
-        ci_adj=tables[2],
-        stars=labelled(_starred(r, p)),
+        sym=is_symmetric,
+        ci=later(pairs.intervals, alpha, is_symmetric) if ci else None,
+        ci2=later(pairs.with_adjusted_p, alpha, is_symmetric) if ci else None,
+        ci_adj=later(pairs.widened, alpha, adjust, is_symmetric) if ci else None,
+        stars=later(_starred, r, p, axes),
         method=method,
         alpha=alpha,
     )
@@ -255,46 +251,59 @@ def _kendall_p_values(r: Floats, x: Floats, y: Floats) -> Floats:
     return p
 
 
-def _short_names(table: NumericTable, is_one_vector: bool, length: int) -> Any:
+def _short_names(axis: pd.Index | None, length: int) -> Any:
     """R has NA for a missing name, and stops if two pairs are then called alike."""
-    if is_one_vector or is_default_axis(table.columns):
-        count = len(table.columns)
+    if axis is None or is_default_axis(axis):
+        count = 1 if axis is None else len(axis)
         return np.array(["NA"] if count == 1 else [f"V{j + 1}" for j in range(count)], object)
-    return np.array(abbreviated(texts(table.columns), length), object)
+    return np.array(abbreviated(texts(axis), length), object)
 
 
-def _intervals(
-    r: Floats,
-    sef: Any,
-    p: Floats,
-    p_adj: Floats,
-    names: Any,
-    alpha: float,
-    adjust: str,
-    is_symmetric: bool,
-) -> list[pd.DataFrame]:
-    """`ci`, `ci2` and `ci_adj`, each with the labels that R gives it."""
-    from scipy.special import ndtri
+@dataclass(frozen=True)
+class _Pairs:
+    """What `ci`, `ci2` and `ci_adj` are made of. Each has the labels that R gives it."""
 
-    def bounds(level: Any) -> list[Floats]:
+    rows: Ints
+    columns: Ints
+    #: The names of the variables on each side, or None for a vector.
+    axes: list[pd.Index | None]
+    minlength: int
+    r: Floats
+    sef: Any
+    p: Floats
+    p_adj: Floats
+
+    def intervals(self, alpha: float, is_symmetric: bool) -> pd.DataFrame:
+        first, second = (_short_names(axis, self.minlength) for axis in self.axes)
+        before, after = (self.columns, self.rows) if is_symmetric else (self.rows, self.columns)
+        lower, upper = self._bounds(alpha)
+        figures = {"lower": lower, "r": self.r, "upper": upper, "p": self.p}
+        return pd.DataFrame(figures, first[before] + "-" + second[after])
+
+    def with_adjusted_p(self, alpha: float, is_symmetric: bool) -> pd.DataFrame:
+        ci = self.intervals(alpha, is_symmetric)
+        if is_symmetric:
+            return ci.reset_index(drop=True).assign(**{"p.adj": self.p_adj})
+        return ci.assign(pa=self.p_adj)
+
+    def widened(self, alpha: float, adjust: str, is_symmetric: bool) -> pd.DataFrame:
+        # Holm's rule asks more of each larger correlation.
+        ranks = np.argsort(np.argsort(np.abs(self.r), kind="stable")) + 1
+        lower, upper = self._bounds(alpha / (ranks if adjust == "holm" else len(self.r)))
+        wide = pd.DataFrame({"lower.adj": lower, "r": self.r, "upper.adj": upper})
+        return wide.drop(columns="r") if is_symmetric else wide
+
+    def _bounds(self, level: Any) -> list[Floats]:
+        from scipy.special import ndtri
+
         with np.errstate(all="ignore"):
-            margin = -ndtri(level / 2) * sef
-            return [_undefined(np.tanh(np.arctanh(r) + side), r) for side in (-margin, margin)]
-
-    # Holm's rule asks more of each larger correlation.
-    ranks = np.argsort(np.argsort(np.abs(r), kind="stable")) + 1
-    lower, upper = bounds(alpha)
-    wide_lower, wide_upper = bounds(alpha / (ranks if adjust == "holm" else len(r)))
-    ci = pd.DataFrame({"lower": lower, "r": r, "upper": upper, "p": p}, names)
-    wide = pd.DataFrame({"lower.adj": wide_lower, "r": r, "upper.adj": wide_upper})
-    if is_symmetric:
-        return [ci, ci.reset_index(drop=True).assign(**{"p.adj": p_adj}), wide.drop(columns="r")]
-    return [ci, ci.assign(pa=p_adj), wide]
+            centre, margin = np.arctanh(self.r), -ndtri(level / 2) * self.sef
+            return [_undefined(np.tanh(centre + side), self.r) for side in (-margin, margin)]
 
 
-def _starred(r: Floats, p: Floats) -> Any:
+def _starred(r: Floats, p: Floats, axes: list[pd.Index | None]) -> pd.DataFrame:
     numbers, places = np.unique(round_values(r.ravel(), 2), return_inverse=True)
     shown = np.array(["NA" if np.isnan(x) else label_text(x) for x in numbers], object)
     marks = np.array(["***", "**", "*", " ", "?"], object)
     levels = np.searchsorted([0.001, 0.01, 0.05, 1.0], p.ravel())
-    return (shown[places] + marks[levels]).reshape(r.shape)
+    return mark_matrix(pd.DataFrame((shown[places] + marks[levels]).reshape(r.shape), *axes))
