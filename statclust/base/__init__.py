@@ -5,7 +5,7 @@ from statclust.base import _print, _tables  # Importing the views registers them
 from statclust.base._aggregate import aggregate, groups_of
 from statclust.base._as_table import as_data_frame, as_table
 from statclust.base._cor import USES, cor, cor_for_tests, cov, quick_pearson, require_pearson
-from statclust.base._cor_sums import covariance_row
+from statclust.base._cor_exact import exact_variance
 from statclust.base._counts import (
     CALL,
     UNTITLED,

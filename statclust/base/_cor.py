@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,14 @@ import pandas as pd
 from statclust._core.arguments import match_option
 from statclust._core.dask.table import PartitionedTable, any_table
 from statclust._core.dask.tasks import dask_frame, side_by_side
-from statclust._core.extended import column_means, vector_mean
+from statclust._core.extended import vector_mean
 from statclust._core.factors import lined_up
 from statclust._core.frames import (
     Floats,
     NumericTable,
+    has_missing,
     is_dask,
+    is_squarable,
     is_vector,
     numeric_table,
     refuse_reordered,
@@ -28,12 +31,12 @@ from statclust._core.types import Data
 from statclust._core.work import Progress
 from statclust._errors import StatclustError, warn
 from statclust._rformat import mark_matrix
+from statclust.base._cor_exact import exact_pearson
+from statclust.base._cor_ranks import column_ranks, kendall_of_columns
 from statclust.base._cor_sums import (
-    covariance_row,
     from_pair_sums,
     observed_deviations,
     pair_sums,
-    pairwise_row,
     partitioned_pearson,
 )
 from statclust.reporting import Term
@@ -153,7 +156,8 @@ def _associate(
     job = "cor()" if correlate else "cov()"
     use = match_option("use", use, USES)
     method = match_option("method", method, ["pearson", "kendall", "spearman"])
-    if y is None and is_vector(x):
+    x_is_vector, y_is_vector = is_vector(x), y is not None and is_vector(y)
+    if y is None and x_is_vector:
         raise StatclustError(f"{job} of one vector is undefined. Give y too, or a table as x.")
     if is_dask(x) or is_dask(y):
         values, left, right = _of_partitions(x, y, use, method, correlate, job)
@@ -162,13 +166,13 @@ def _associate(
         values, left, right = _in_memory(x, y, use, method, correlate, job, limit)
     if correlate and len(left.index) >= 2:
         _blank_constant_columns(values, left, right)
-        np.clip(values, -1, 1, out=values)
+        values.clip(-1.0, 1.0, out=values)
         if y is None and use != "pairwise.complete.obs":
             np.fill_diagonal(values, 1.0)
-    if is_vector(x) and is_vector(y):
+    if x_is_vector and y_is_vector:
         return float(values[0, 0])
-    rows, columns = None if is_vector(x) else left.columns, None if is_vector(y) else right.columns
-    return mark_matrix(pd.DataFrame(values, rows, columns))
+    rows, columns = None if x_is_vector else left.columns, None if y_is_vector else right.columns
+    return mark_matrix(pd.DataFrame(values, rows, columns, copy=False))
 
 
 def _in_memory(
@@ -183,10 +187,13 @@ def _in_memory(
     for table in [left] if y is None else [left, right]:
         _refuse_unusable(table, use, method, job)
     if use in ("complete.obs", "na.or.complete"):
-        complete = left.complete_rows() & right.complete_rows()
-        _require_complete(int(complete.sum()), use)
-        left = left.rows(complete)
-        right = left if y is None else right.rows(complete)
+        complete = left.complete_rows()
+        if y is not None:
+            complete &= right.complete_rows()
+        _require_complete(count := int(np.count_nonzero(complete)), use)
+        if count < len(complete):
+            left = left.rows(complete)
+            right = left if y is None else right.rows(complete)
     if len(left.index) < 2:
         return np.full(shape, np.nan), left, right
     pairwise = use == "pairwise.complete.obs"
@@ -238,7 +245,9 @@ def require_pearson(method: str, job: str) -> None:
 
 
 def _refuse_unusable(table: Any, use: str, method: str, job: str) -> None:
-    if method == "pearson":
+    if method == "pearson" and isinstance(table, NumericTable) and is_squarable(table.values):
+        table.refuse_underflow(job)
+    elif method == "pearson":
         table.refuse_infinite(job)
         table.refuse_extreme(job)
     if use == "all.obs":
@@ -252,23 +261,28 @@ def _require_complete(count: int, use: str) -> None:
 
 def _numbers(x: Any, argument: str) -> NumericTable:
     # Distances count as their vector, as in cor(d, cophenetic(tree)).
-    return numeric_table(np.asarray(x) if isinstance(x, Result) else x, argument)
+    x = np.asarray(x) if isinstance(x, Result) else x
+    return numeric_table(x, argument, "F" if isinstance(x, pd.DataFrame) else "C")
 
 
 def _paired(y: Any, left: NumericTable, left_has_labels: bool) -> NumericTable:
     right = _numbers(y, "y")
     if len(right.index) != len(left.index):
         raise StatclustError(f"x has {len(left.index)} rows, but y has {len(right.index)}.")
-    if not (left_has_labels and isinstance(y, pd.Series | pd.DataFrame)):
+    is_labelled = left_has_labels and isinstance(y, pd.Series | pd.DataFrame)
+    if not is_labelled or right.index.equals(left.index):
         return right
     rows = lined_up(pd.Series(range(len(y)), y.index), left.index, "y").to_numpy()
     return NumericTable(right.values[rows], left.index, right.columns)
 
 
 def _blank_constant_columns(values: Floats, left: NumericTable, right: NumericTable) -> None:
-    values[left.constant_columns()] = values[:, right.constant_columns()] = np.nan
     for table in [left] if right is left else [left, right]:
-        if (constant := table.constant_columns()).any():
+        if np.count_nonzero(constant := table.constant_columns()):
+            if table is left:
+                values[constant] = np.nan
+            if table is right:
+                values[:, constant] = np.nan
             warn(
                 Term(
                     "The standard deviation is zero in the constant {}, so its correlations are "
@@ -281,53 +295,33 @@ def _blank_constant_columns(values: Floats, left: NumericTable, right: NumericTa
 def _by_method(
     x: Floats, y: Floats, method: str, pairwise: bool, correlate: bool, most_exact: int
 ) -> Floats:
-    if method == "kendall":
-        return _each_pair(x, y, pairwise, lambda a, b: _kendall(a, b, correlate))
-    pearson = partial(_pearson, correlate=correlate, most_exact=most_exact)
     if method == "pearson":
-        return pearson(x, y, pairwise)
-    if pairwise and (_products(x, y) <= most_exact or np.isnan(x).any() or np.isnan(y).any()):
-        # Each pair is ranked within its own complete rows.
-        each = pearson if _products(x, y) <= most_exact else partial(pearson, most_exact=0)
-        return _each_pair(x, y, True, lambda a, b: each(_ranks(a), _ranks(b), False)[0, 0])
-    x_ranks = _ranks(x)
-    return pearson(x_ranks, x_ranks if y is x else _ranks(y), False)
+        return _pearson(x, y, pairwise, correlate, most_exact)
+    if method == "kendall":
+        return _each_pair(x, y, kendall_of_columns(x, y, pairwise, correlate))
+    is_small = _products(x, y) <= most_exact
+    if pairwise and (is_small or has_missing(x) or has_missing(y)):
+        return _each_pair(x, y, partial(_spearman, x, y, correlate, most_exact if is_small else 0))
+    x_ranks = column_ranks(x)
+    return _pearson(x_ranks, x_ranks if y is x else column_ranks(y), False, correlate, most_exact)
 
 
-def _ranks(values: Floats) -> Floats:
-    return pd.DataFrame(values).rank().to_numpy()
+def _spearman(x: Floats, y: Floats, correlate: bool, most_exact: int, i: int, j: int) -> float:
+    """Two columns are ranked within the rows that they share."""
+    both = ~(np.isnan(x[:, i]) | np.isnan(y[:, j]))
+    ranks = column_ranks(np.array([x[:, i][both], y[:, j][both]]).T)
+    if len(ranks) < 2:
+        return math.nan
+    return float(_pearson(ranks[:, :1], ranks[:, 1:], False, correlate, most_exact)[0, 0])
 
 
-def _each_pair(
-    x: Floats, y: Floats, pairwise: bool, measure: Callable[[Floats, Floats], float]
-) -> Floats:
-    values = np.full((x.shape[1], y.shape[1]), np.nan)
+def _each_pair(x: Floats, y: Floats, measure: Callable[[int, int], float]) -> Floats:
+    values = np.empty((x.shape[1], y.shape[1]))
     with Progress("cor", values.size) as progress:
-        for i, j in np.ndindex(values.shape):
-            both = ~(np.isnan(x[:, i]) | np.isnan(y[:, j]))
-            if y is x and j < i:
-                values[i, j] = values[j, i]
-            elif both.sum() >= (2 if pairwise else len(both)):
-                values[i, j] = measure(x[both, i], y[both, j])
+        for i, j in product(*map(range, values.shape)):
+            values[i, j] = values[j, i] if y is x and j < i else measure(i, j)
             progress.advance()
     return values
-
-
-def _kendall(x: Floats, y: Floats, correlate: bool) -> float:
-    """From whole counts of ordered pairs, as R computes it, but in n log n time."""
-    from scipy.stats import kendalltau
-
-    x_untied, y_untied = (
-        len(values) ** 2 - int((np.unique(values, return_counts=True)[1] ** 2).sum())
-        for values in (x, y)
-    )
-    if x_untied == 0 or y_untied == 0:
-        return math.nan if correlate else 0.0
-    scale = math.sqrt(x_untied) * math.sqrt(y_untied)
-    agreement = float(
-        np.rint(kendalltau(x, y, method="asymptotic" if len(x) > 2 else "exact")[0] * scale)
-    )
-    return agreement / scale if correlate else agreement
 
 
 def _products(x: Floats, y: Floats) -> int:
@@ -337,26 +331,12 @@ def _products(x: Floats, y: Floats) -> int:
 
 def _pearson(x: Floats, y: Floats, pairwise: bool, correlate: bool, most_exact: int) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
-        if _products(x, y) > most_exact:
-            return _by_matrix_products(x, y, pairwise, correlate)
-        return _exactly(x, y, pairwise, correlate)
-
-
-def _exactly(x: Floats, y: Floats, pairwise: bool, correlate: bool) -> Floats:
-    values = np.array(x if y is x else np.hstack([x, y]), order="C")
-    means = column_means(values, refine=True)
-    square, spreads = np.empty((len(means), len(means))), np.empty(len(means))
-    for own in range(len(means)):
-        if pairwise:
-            row = pairwise_row(values, own, correlate)
-        else:
-            row, spreads[own] = covariance_row(values, means, own)
-        square[own, : own + 1] = square[: own + 1, own] = row
-    if correlate and not pairwise:
-        # For one table, R takes the roots after rounding the variances to doubles.
-        spreads = np.sqrt(np.diag(square)) if y is x else spreads
-        square /= np.outer(spreads, spreads)
-    return square[: x.shape[1], -y.shape[1] :].copy()
+        if _products(x, y) <= most_exact:
+            return exact_pearson(x, y, pairwise, correlate)
+        # One layout gives an array and a DataFrame the same last bits.
+        left = np.ascontiguousarray(x)
+        right = left if y is x else np.ascontiguousarray(y)
+        return _by_matrix_products(left, right, pairwise, correlate)
 
 
 def _by_matrix_products(x: Floats, y: Floats, pairwise: bool, correlate: bool) -> Floats:

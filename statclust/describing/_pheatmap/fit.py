@@ -23,7 +23,7 @@ from statclust._core.result import Result
 from statclust._core.types import Axes, Colours, Counts, Data, FilePath, Numbers, Vector
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, label_text, number_text
-from statclust.base import cor, covariance_row, interval_codes
+from statclust.base import cor, exact_variance, interval_codes
 from statclust.describing._heat_parts import tree_for
 from statclust.describing._pheatmap.annotations import annotation_tracks
 from statclust.describing._pheatmap.drawing import ColourBar, Margin, Picture
@@ -325,8 +325,7 @@ def _scaled_rows(values: Floats) -> Floats:
     means, spreads = column_means(values.T, refine=True), np.full(len(values), np.nan)
     for place, row in enumerate(values):
         if len(seen := row[~np.isnan(row)]) > 1:
-            variance = covariance_row(seen.reshape(-1, 1), means[place : place + 1], 0)[0][0]
-            spreads[place] = np.sqrt(variance) or np.nan
+            spreads[place] = np.sqrt(exact_variance(seen)) or np.nan
     return (values - means[:, None]) / spreads[:, None]
 
 
