@@ -1,28 +1,28 @@
 """Sensitivity, specificity and predictive values. Altman and Bland (1994), *BMJ* 308 and 309."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import finite_number, flag
-from statclust._core.factors import as_factor, lined_up
+from statclust._core.factors import codes_and_levels, lined_up
 from statclust._core.frames import (
     Floats,
     Ints,
-    Mask,
     as_series,
     is_numeric,
     is_vector,
     name_list,
     numeric_table,
-    same_labels,
 )
 from statclust._core.types import Data, Names, Vector
 from statclust._errors import StatclustError
 from statclust._rformat import axis_labels, label_text
+
+# A class is one of those that were asked about, or another, or it is missing.
+_CHOSEN, _OTHER, _MISSING = range(3)
 
 
 def sensitivity(
@@ -61,7 +61,7 @@ def sensitivity(
     0.5
     """
     outcomes = _outcomes(data, reference, positive, "positive")
-    return outcomes.hit_rate(outcomes.chosen, flag("na_rm", na_rm))
+    return outcomes.hit_rate(_CHOSEN, flag("na_rm", na_rm))
 
 
 def specificity(
@@ -96,7 +96,7 @@ def specificity(
     1.0
     """
     outcomes = _outcomes(data, reference, negative, "negative")
-    return outcomes.hit_rate(outcomes.chosen, flag("na_rm", na_rm))
+    return outcomes.hit_rate(_CHOSEN, flag("na_rm", na_rm))
 
 
 def pos_pred_value(
@@ -179,39 +179,41 @@ def _share(prevalence: object) -> float:
     return finite_number("prevalence", prevalence, at_least=0, at_most=1)
 
 
-@dataclass(frozen=True)
-class _Outcomes:
-    """The cells of a table, or single cases. A missing class is numbered -1."""
+class _Outcomes(NamedTuple):
+    #: By the kind of the true class, and then by that of the predicted one.
+    counts: list[list[float]]
 
-    predicted: Ints
-    true: Ints
-    counts: Floats
-    #: The classes that were asked about.
-    chosen: Mask
-
-    def hit_rate(self, classes: Mask, na_rm: bool = True) -> float:
-        among = np.append(classes, False)
-        truly = among[self.true] & (self.predicted >= 0) if na_rm else among[self.true]
-        total = self.counts[truly].sum()
-        return (
-            float(self.counts[truly & among[self.predicted]].sum() / total) if total else math.nan
-        )
+    def hit_rate(self, kind: int, na_rm: bool = True) -> float:
+        truly = self.counts[kind]
+        total = sum(truly[:_MISSING] if na_rm else truly)
+        return truly[kind] / total if total else math.nan
 
     def predictive_value(self, share: float | None) -> float:
         """By Bayes' rule, where the chosen classes have this `share` of the population."""
         if share is None:
-            if (self.true < 0).any() or not self.counts.any():
+            chosen, others, missing = map(sum, self.counts)
+            if missing or not chosen + others:
                 return math.nan
-            share = float(self.counts[self.chosen[self.true]].sum() / self.counts.sum())
-        right = self.hit_rate(self.chosen) * share
-        wrong = (1 - self.hit_rate(~self.chosen)) * (1 - share)
+            share = chosen / (chosen + others)
+        right = self.hit_rate(_CHOSEN) * share
+        wrong = (1 - self.hit_rate(_OTHER)) * (1 - share)
         return right / (right + wrong) if right + wrong else math.nan
 
 
+class _Side(NamedTuple):
+    """The true or the predicted class of each case, or of each cell of a table. -1 is missing."""
+
+    codes: Ints
+    names: list[str]
+
+    def kinds(self, chosen: set[str], step: int) -> Ints:
+        kinds = [step * (_CHOSEN if name in chosen else _OTHER) for name in self.names]
+        return np.array([*kinds, step * _MISSING]).take(self.codes)
+
+
 def _outcomes(data: Any, reference: Any, wanted: Any, argument: str) -> _Outcomes:
-    if is_vector(data):
-        levels, predicted, true = _from_vectors(data, reference)
-        counts = np.ones(len(true))
+    if isinstance(data, pd.Series) or is_vector(data):
+        (levels, predicted, true), weights = _from_vectors(data, reference), None
         if len(levels) != 2 and wanted is None:
             raise StatclustError(
                 f"There must be two classes, but there are {name_list(levels)}. "
@@ -222,16 +224,19 @@ def _outcomes(data: Any, reference: Any, wanted: Any, argument: str) -> _Outcome
             raise StatclustError("A table holds the true classes too, so leave reference out.")
         wanted = reference if wanted is None else wanted
         levels, cells = _from_table(data)
-        (predicted, true), counts = np.indices(cells.shape).reshape(2, -1), cells.ravel()
+        predicted, true = (_Side(x.ravel(), levels) for x in np.indices(cells.shape))
+        weights = cells.ravel()
     if wanted is None:
-        is_first = np.arange(len(levels)) == 0
-        return _Outcomes(predicted, true, counts, is_first if argument == "positive" else ~is_first)
-    names = _texts(as_series(wanted, argument))
-    if not names or not set(names) <= set(levels):
-        raise StatclustError(
-            f"{argument} must be among the classes {name_list(levels)}, not {name_list(names)}."
-        )
-    return _Outcomes(predicted, true, counts, np.isin(levels, names))
+        names = levels[:1] if argument == "positive" else levels[1:]
+    else:
+        names = [wanted] if isinstance(wanted, str) else _texts(as_series(wanted, argument))
+        if not names or not set(names) <= set(levels):
+            raise StatclustError(
+                f"{argument} must be among the classes {name_list(levels)}, not {name_list(names)}."
+            )
+    chosen = set(names)
+    counts = np.bincount(true.kinds(chosen, 3) + predicted.kinds(chosen, 1), weights, 9)
+    return _Outcomes(counts.reshape(3, 3).tolist())
 
 
 def _texts(labels: Any) -> list[str]:
@@ -239,40 +244,36 @@ def _texts(labels: Any) -> list[str]:
     return [label_text(int(x) if isinstance(x, float) and x.is_integer() else x) for x in labels]
 
 
-def _from_vectors(data: Any, reference: Any) -> tuple[list[str], Ints, Ints]:
+def _from_vectors(data: Any, reference: Any) -> tuple[list[str], _Side, _Side]:
     if reference is None:
         raise StatclustError("Give the true classes as reference, or give a table of both.")
     predicted = as_series(data, "data")
     if not isinstance(data, pd.Series):
         reference = as_series(reference, "reference").array
     truth = lined_up(reference, predicted.index, "reference")
-    sides = [as_factor(truth), as_factor(predicted)]
-    names = [_texts(side.categories) for side in sides]
+    (true, classes), (found, predictions) = codes_and_levels(truth), codes_and_levels(predicted)
+    names = [_texts(classes.tolist()), _texts(predictions.tolist())]
     levels = list(dict.fromkeys(names[0] + names[1]))
     if len(names[0]) == 1 and not isinstance(truth.dtype, pd.CategoricalDtype):
         # A class that no case truly has keeps its place in the order.
         is_all_there = len(names[1]) == len(levels)
-        levels = names[1] if is_all_there else _texts(as_factor(pd.Series(levels)).categories)
+        levels = names[1] if is_all_there else _texts(codes_and_levels(pd.Series(levels))[1])
     if len(levels) > len(names[0]) > 1 and len(levels) > len(names[1]):
-        remedy = " For scores, use roc()." if is_numeric(sides[1].categories) else ""
+        remedy = " For scores, use roc()." if is_numeric(predictions) else ""
         raise StatclustError(
             f"data has the classes {name_list(names[1], most=5)}, but reference has "
             f"{name_list(names[0], most=5)}. Name them alike.{remedy}"
         )
-    true, found = (
-        np.append(pd.Index(levels).get_indexer(own), -1)[side.codes]
-        for own, side in zip(names, sides, strict=True)
-    )
-    return levels, found, true
+    return levels, _Side(found, names[1]), _Side(true, names[0])
 
 
 def _from_table(data: Any) -> tuple[list[str], Floats]:
     table = numeric_table(data, "data")
     rows, columns = (
-        pd.Index(axis_labels(axis) if isinstance(axis, pd.RangeIndex) else _texts(axis))
+        axis_labels(axis) if isinstance(axis, pd.RangeIndex) else _texts(axis.tolist())
         for axis in (table.index, table.columns)
     )
-    if len(rows) < 2 or not same_labels(rows, columns):
+    if not 2 <= len(set(rows)) == len(rows) or sorted(rows) != sorted(columns):
         raise StatclustError(
             "The table must have the same two or more classes in its rows and columns, not "
             f"{name_list(rows, most=5)} and {name_list(columns, most=5)}. Give the two vectors "
@@ -280,4 +281,4 @@ def _from_table(data: Any) -> tuple[list[str], Floats]:
         )
     if not (np.isfinite(table.values) & (table.values >= 0)).all():
         raise StatclustError("The table must hold counts, with none missing or negative.")
-    return list(rows), table.values[:, columns.get_indexer(rows)]
+    return rows, table.values[:, [columns.index(name) for name in rows]]

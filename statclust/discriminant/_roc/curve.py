@@ -5,7 +5,6 @@ DeLong, DeLong and Clarke-Pearson (1988), *Biometrics* 44.
 """
 
 import math
-from dataclasses import replace
 from statistics import NormalDist
 from typing import Any, ClassVar
 
@@ -129,10 +128,20 @@ class ROC(Result):
         return 100 if self.percent else 1
 
 
+def with_area(x: ROC, auc: AUC | None, ci: AUCInterval | None) -> ROC:
+    """Unlike `replace`, it leaves for later what has not been read."""
+    held = vars(x)
+    return ROC(**{name: held[name] for name in x} | {"auc": auc, "ci": ci})
+
+
 def curve_points(controls: Floats, cases: Floats, direction: str) -> tuple[Floats, Floats, Floats]:
-    """The thresholds, sensitivities and specificities, from where everyone is positive."""
+    """The thresholds, sensitivities and specificities, from where everyone is positive.
+
+    The scores of each group are in rising order.
+    """
     sign = 1.0 if direction == "<" else -1.0
-    controls, cases = np.sort(sign * controls), np.sort(sign * cases)
+    if sign < 0:
+        controls, cases = -controls[::-1], -cases[::-1]
     scores = np.unique(np.concatenate([controls, cases]))
     middles = scores[:-1] / 2 + scores[1:] / 2
     # No number lies between two neighbouring doubles, and the cut-off itself counts as positive.
@@ -148,7 +157,7 @@ def area(x: ROC, bounds: Any = False, focus: str = "specificity", correct: bool 
     high, low = ends or (x._whole, 0)
     along, heights = outline(x, focus if ends else "specificity", low, high)
     # Summed as R does, since a small sample's area is often a tie for rounding.
-    size = vector_sum(np.diff(along) * (heights[1:] + heights[:-1])) / 2 / x._whole
+    size = vector_sum((along[1:] - along[:-1]) * (heights[1:] + heights[:-1])) / 2 / x._whole
     if ends and correct:
         chance = (high - low) * (1 - (high + low) / 2 / x._whole)
         if size < chance:
@@ -156,7 +165,7 @@ def area(x: ROC, bounds: Any = False, focus: str = "specificity", correct: bool 
             size = math.nan
         size = x._whole * (1 + (size - chance) / (high - low - chance)) / 2
     found = AUC(size)
-    found.roc, found.partial_auc = replace(x, auc=None, ci=None), ends
+    found.roc, found.partial_auc = with_area(x, None, None), ends
     found.partial_auc_focus, found.partial_auc_correct = focus, correct
     return found
 
@@ -175,6 +184,8 @@ def outline(x: ROC, focus: str, low: float, high: float) -> tuple[Floats, Floats
     along, heights = x.specificities, x.sensitivities
     if focus == "sensitivity":
         along, heights = heights[::-1], along[::-1]
+    if along[0] == low and along[-1] == high:
+        return along, heights
     inside = (along >= low) & (along <= high)
     first, last = ([] if end in along else [end] for end in (low, high))
     return np.concatenate([first, along[inside], last]), np.concatenate(
@@ -189,7 +200,7 @@ def interval(x: ROC, conf_level: float = 0.95) -> AUCInterval:
     variance = _placement_variance(cases, controls) + _placement_variance(controls, cases)
     whole_area, se = area(x), math.sqrt(variance) * x._whole
     size, margin = float(whole_area), NormalDist().inv_cdf((1 + conf_level) / 2) * se
-    lower, upper = np.clip([size - margin, size + margin], 0, x._whole).tolist()
+    lower, upper = (min(max(end, 0.0), float(x._whole)) for end in (size - margin, size + margin))
     found = AUCInterval((lower, math.nan if math.isnan(se) else size, upper))
     found.roc, found.conf_level, found.se = whole_area.roc, conf_level, se
     found.p_value = math.erfc(abs(size - x._whole / 2) / se / math.sqrt(2)) if se else math.nan

@@ -7,6 +7,7 @@ import pandas as pd
 
 from statclust._core.arguments import flag, match_option
 from statclust._core.frames import Floats, Ints, as_series, numeric_vector
+from statclust._core.labelled import named_axis
 from statclust._core.types import Numbers, Texts
 from statclust._errors import StatclustError, warn
 from statclust._rformat import mark_not_a_number
@@ -81,7 +82,7 @@ def coords(
     if flag("transpose", transpose):
         raise StatclustError("transpose=True is not offered. Use the result's .T.")
     curve, size = (roc, roc.auc) if isinstance(roc, ROC) else (roc.roc, roc)
-    asked = as_series(ret, "ret").tolist()
+    asked = _listed(ret)
     columns = list(_MEASURES) if asked == ["all"] else [_measure("ret", name) for name in asked]
     weight = _weight(best_weights)
     if x is None or isinstance(x, str):
@@ -90,11 +91,19 @@ def coords(
         points = curve.thresholds[chosen], curve.specificities[chosen], curve.sensitivities[chosen]
     else:
         points = _points_at(curve, numeric_vector(x, "x"), _measure("input", input))
-    found = _measures(curve, *points, weight)
-    values = np.column_stack([found[name] for name in columns])
+    is_usual = set(columns) <= set(_USUAL)
+    found = (
+        dict(zip(_USUAL, points, strict=True)) if is_usual else _measures(curve, *points, weight)
+    )
+    values = np.array([found[name] for name in columns]).T
     # R names a lone row if it has more than the usual columns ("coords_more" in discriminant/roc).
-    is_named = len(values) == 1 and not set(columns) <= set(_USUAL)
-    return pd.DataFrame(values, ["threshold"] if is_named else None, columns)
+    index = named_axis("threshold") if len(values) == 1 and not is_usual else None
+    return pd.DataFrame(values, index, named_axis(*columns), copy=False)
+
+
+def _listed(ret: Any) -> list[Any]:
+    is_plain = type(ret) in (list, tuple) and all(type(name) is str for name in ret)
+    return list(ret) if is_plain else as_series(ret, "ret").tolist()
 
 
 def _measure(argument: str, name: Any) -> str:
@@ -103,7 +112,9 @@ def _measure(argument: str, name: Any) -> str:
 
 def _weight(best_weights: Any) -> float:
     """That of the specificity, where the sensitivity has 1."""
-    given = numeric_vector(best_weights, "best_weights")
+    given = numeric_vector(
+        [*best_weights] if type(best_weights) is tuple else best_weights, "best_weights"
+    )
     if len(given) != 2 or not (0 < given[0] < np.inf and 0 < given[1] < 1):
         raise StatclustError("best_weights must be a cost above 0 and a prevalence within 0 to 1.")
     return float((1 - given[1]) / (given[0] * given[1]))

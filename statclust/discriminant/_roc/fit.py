@@ -9,15 +9,16 @@ import pandas as pd
 
 from statclust._core.arguments import flag, match_option
 from statclust._core.codes import as_codes
-from statclust._core.factors import as_factor, lined_up
-from statclust._core.frames import as_frame, as_series, is_numeric, name_list
+from statclust._core.factors import codes_and_levels, lined_up
+from statclust._core.frames import Floats, Mask, as_frame, as_series, is_numeric, name_list
+from statclust._core.later import later
 from statclust._core.result import Option, plot as draw
 from statclust._core.types import Data, Limits, Vector
 from statclust._entry.keywords import refuse_keyword
 from statclust._errors import StatclustError, warn
 from statclust._formula import variables_of
 from statclust._rformat import label_text
-from statclust.discriminant._roc.curve import AUC, ROC, area, curve_points, interval
+from statclust.discriminant._roc.curve import AUC, ROC, area, curve_points, interval, with_area
 from statclust.reporting import Term
 
 
@@ -133,13 +134,10 @@ def roc(
         curve = _curve(truth, scores, levels if is_named else None, direction, percent, na_rm)
         if curve is None:
             return math.nan
-        changes: dict[str, Any] = {} if is_named else {"names": None}
-        curve = replace(curve, **changes)
-        if auc:
-            changes["auc"] = area(curve, partial_auc, partial_auc_focus, partial_auc_correct)
-        if ci:
-            changes["ci"] = ci_auc(changes.get("auc", curve), conf_level=conf_level)
-        curve = replace(curve, **changes)
+        curve = curve if is_named else replace(curve, names=None)
+        size = area(curve, partial_auc, partial_auc_focus, partial_auc_correct) if auc else None
+        bounds = ci_auc(curve if size is None else size, conf_level=conf_level) if ci else None
+        curve = with_area(curve, size, bounds)
         if plot:
             draw(curve, **options)
         return curve
@@ -306,10 +304,12 @@ def _paired(response: Any, predictor: Any, data: Any) -> tuple[pd.Series, pd.Ser
     truth, scores = _column(response, "response", data), _column(predictor, "predictor", data)
     labelled = [isinstance(x, pd.Series | pd.DataFrame | str) for x in (response, predictor)]
     paired = lined_up(scores if all(labelled) else scores.array, truth.index, "predictor")
-    return truth.copy(), paired.set_axis(truth.index).rename(scores.name)
+    paired = paired.copy()
+    paired.index, paired.name = truth.index, scores.name
+    return truth.copy(), paired
 
 
-def _scores(predictor: pd.Series) -> pd.Series:
+def _scores(predictor: pd.Series) -> Floats:
     if isinstance(predictor.dtype, pd.CategoricalDtype) and predictor.cat.ordered:
         numbers = pd.to_numeric(predictor.cat.categories, errors="coerce").to_numpy(np.float64)
         if not (np.diff(numbers) > 0).all():
@@ -322,7 +322,11 @@ def _scores(predictor: pd.Series) -> pd.Series:
             "The predictor must hold numbers or ordered categories. For a classifier, give a "
             "column of its posterior probabilities, or number its classes with .cat.codes."
         )
-    return pd.Series(values, predictor.index, name=predictor.name, copy=True)
+    return np.array(values)
+
+
+def _scores_of(rows: Mask, scores: Floats, index: pd.Index, name: Any) -> pd.Series:
+    return pd.Series(scores[rows], index[rows], name=name, copy=False)
 
 
 def _two_classes(classes: pd.Index, levels: Any) -> list[int]:
@@ -351,16 +355,21 @@ def _two_classes(classes: pd.Index, levels: Any) -> list[int]:
     return places
 
 
+def _median(ordered: Floats) -> float:
+    return (float(ordered[(len(ordered) - 1) // 2]) + float(ordered[len(ordered) // 2])) / 2
+
+
 def _curve(
     truth: pd.Series, given: pd.Series, levels: Any, direction: str, percent: bool, na_rm: bool
 ) -> ROC | None:
-    factor, scores = as_factor(truth), _scores(given)
-    places = _two_classes(factor.categories, levels)
-    is_scored = scores.notna().to_numpy()
-    if not na_rm and not (is_scored.all() and (factor.codes >= 0).all()):
+    (codes, found), scores = codes_and_levels(truth), _scores(given)
+    places = _two_classes(found, levels)
+    is_scored = ~np.isnan(scores)
+    if not na_rm and not (is_scored.all() and (codes >= 0).all()):
         return None
-    is_control, is_case = (is_scored & (factor.codes == place) for place in places)
-    classes = factor.categories[places].tolist()
+    is_control, is_case = (is_scored & (codes == place) for place in places)
+    every_class = found.tolist()
+    classes = [every_class[place] for place in places]
     for name, members in zip(classes, (is_control, is_case), strict=True):
         if not members.any():
             raise StatclustError(
@@ -368,12 +377,15 @@ def _curve(
                 "an unused category, choose the two classes with levels=."
             )
     used, controls, cases = is_control | is_case, scores[is_control], scores[is_case]
-    if np.isinf(scores.to_numpy()[used]).any():
+    if np.isinf(scores[used]).any():
         warn(Term("The predictor has infinite values, so there is no curve. Replace them."))
         return None
+    controls.sort()
+    cases.sort()
     if direction == "auto":
-        direction = "<" if np.median(controls) <= np.median(cases) else ">"
-    thresholds, hits, rejections = curve_points(controls.to_numpy(), cases.to_numpy(), direction)
+        direction = "<" if _median(controls) <= _median(cases) else ">"
+    thresholds, hits, rejections = curve_points(controls, cases, direction)
+    labelled = scores, given.index, given.name
     whole = 100 if percent else 1
     return ROC(
         percent=percent,
@@ -381,12 +393,12 @@ def _curve(
         specificities=rejections * whole,
         thresholds=thresholds,
         direction=direction,
-        cases=cases,
-        controls=controls,
+        cases=later(_scores_of, is_case, *labelled),
+        controls=later(_scores_of, is_control, *labelled),
         auc=None,
         ci=None,
-        response=truth[used],
-        predictor=scores[used],
+        response=later(truth.copy().__getitem__, used),
+        predictor=later(_scores_of, used, *labelled),
         original_response=truth,
         original_predictor=given,
         levels=classes,
