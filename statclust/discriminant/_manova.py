@@ -1,5 +1,6 @@
 """`manova`, its four tests and each response's analysis of variance, with their text and tables."""
 
+from collections import Counter
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,7 +14,16 @@ from statclust._core.decompositions import (
     name_dependent,
     qr_triangle,
 )
-from statclust._core.frames import Floats, Ints, name_items, numeric_table
+from statclust._core.frames import (
+    Floats,
+    Ints,
+    NumericTable,
+    name_items,
+    numeric_table,
+    require_complete,
+)
+from statclust._core.labelled import named_axis
+from statclust._core.later import later
 from statclust._core.result import Result, as_r_lists, report_items, summary
 from statclust._core.table_parts import dropped_note, nested, variable_names
 from statclust._core.types import Data, Vector
@@ -38,17 +48,13 @@ from statclust.discriminant._selection import rao_f
 from statclust.reporting import SIG, Footnote, Item, Summary, Table, Term, sentences as say, terms
 
 _INTERCEPT, _RESIDUALS = "(Intercept)", "Residuals"
+# A column is far from aliased if earlier ones leave this share of its sum of squares.
+_CLEAR = 1e-10
 _TESTS = {
     "Pillai": Term("Pillai's Trace"),
     "Wilks": Term("Wilks' Lambda"),
     "Hotelling-Lawley": Term("Hotelling's Trace"),
     "Roy": Term("Roy's Largest Root"),
-}
-_STATSMODELS_NAMES = {
-    "Pillai": "Pillai's trace",
-    "Wilks": "Wilks' lambda",
-    "Hotelling-Lawley": "Hotelling-Lawley trace",
-    "Roy": "Roy's greatest root",
 }
 
 
@@ -198,42 +204,49 @@ class Manova(Result):
         ManovaSummary
             The table of tests in `stats`.
         """
-        test = match_option("test", test, list(_STATSMODELS_NAMES))
+        test = match_option("test", test, list(_TESTS))
         terms = self.tested_terms(flag("intercept", intercept))
         if not terms:
             raise StatclustError("The model has no term to test. Add one, or pass intercept=True.")
-        sphering = self._residual_sphering(finite_number("tol", tol))
-        roots = [np.linalg.eigvalsh(sphering.T @ self.ss[t].to_numpy() @ sphering) for t in terms]
-        eigenvalues = np.array(roots)[:, ::-1]
+        ss = {name: matrix.to_numpy() for name, matrix in self.ss.items()}
+        sphering = self._residual_sphering(ss, finite_number("tol", tol))
+        eigenvalues = np.linalg.eigvalsh([sphering.T @ ss[t] @ sphering for t in terms])[:, ::-1]
         rows = [
-            [self.df[term], *_test(test, values, int(self.df[term]), self.df_residual)]
-            for term, values in zip(terms, eigenvalues, strict=True)
+            [df, *_test(test, values, df, self.df_residual)]
+            for df, values in zip(self._freedoms(terms), eigenvalues.tolist(), strict=True)
         ]
-        columns = ["Df", test, "approx F", "num Df", "den Df", "Pr(>F)"]
         stats = pd.DataFrame(
-            [*rows, [self.df_residual, *[np.nan] * 5]], [*terms, _RESIDUALS], columns, float
+            np.array([*rows, [self.df_residual, *[np.nan] * 5]]),
+            named_axis(*terms, _RESIDUALS),
+            named_axis("Df", test, "approx F", "num Df", "den Df", "Pr(>F)"),
+            copy=False,
         )
+        own = {name: ss[name].copy() for name in (*terms, _RESIDUALS)}
         return ManovaSummary(
             mark_matrix(stats),
-            {name: self.ss[name].copy() for name in stats.index},
-            mark_matrix(pd.DataFrame(eigenvalues, terms)),
+            later(_square_frames, own, self.ss[_RESIDUALS].columns.view()),
+            later(_by_term, eigenvalues, terms),
         )
 
-    def _residual_sphering(self, tol: float) -> Floats:
-        error, responses = self.ss[_RESIDUALS].to_numpy(), self.residuals.columns
+    def _freedoms(self, terms: list[str]) -> list[int]:
+        df = dict(zip(self.ss, self.df.tolist(), strict=True))
+        return [df[term] for term in terms]
+
+    def _residual_sphering(self, ss: dict[str, Floats], tol: float) -> Floats:
+        error, responses = ss[_RESIDUALS], self.coefficients.columns
         if self.df_residual < len(error):
             raise StatclustError(
                 f"A test of {len(error)} responses needs as many residual degrees of freedom, and "
                 f"there are {self.df_residual}. Use fewer responses or terms."
             )
-        total = sum(np.diag(matrix) for matrix in self.ss.values())
-        if (exact := np.diag(error) <= 1e-26 * total).any():
+        total = sum(matrix.diagonal() for matrix in ss.values())
+        if np.count_nonzero(exact := error.diagonal() <= 1e-26 * total):
             raise StatclustError(
                 f"The model fits {name_items('response', responses, exact)} exactly, which leaves "
                 "nothing to test against. Leave out what is constant within groups."
             )
-        spreads = np.sqrt(np.diag(error))
-        values, vectors = np.linalg.eigh(error / np.outer(spreads, spreads))
+        spreads = np.sqrt(error.diagonal())
+        values, vectors = np.linalg.eigh(error / (spreads[:, None] * spreads))
         if values[0] < tol:
             dependent = involved_in(vectors[:, values < tol], 1e-3)
             raise StatclustError(
@@ -245,29 +258,36 @@ class Manova(Result):
 summary.register(Manova, Manova.summary)
 
 
-def _test(test: str, eigenvalues: Floats, q: int, error_df: int) -> list[float]:
+def _square_frames(matrices: dict[str, Floats], labels: pd.Index) -> dict[str, pd.DataFrame]:
+    return {
+        name: mark_matrix(pd.DataFrame(matrix, labels, labels, copy=False))
+        for name, matrix in matrices.items()
+    }
+
+
+def _by_term(values: Floats, terms: list[str]) -> pd.DataFrame:
+    return mark_matrix(pd.DataFrame(values, named_axis(*terms)))
+
+
+def _test(test: str, eigenvalues: list[float], q: int, error_df: int) -> list[float]:
     """The statistic, its F, both degrees of freedom and p."""
     from scipy.special import fdtrc
-    from statsmodels.multivariate.multivariate_ols import multivariate_stats
 
-    p, s = len(eigenvalues), min(len(eigenvalues), q)
+    p, s, r = len(eigenvalues), min(len(eigenvalues), q), max(len(eigenvalues), q)
     roots = np.maximum(eigenvalues[:s], 0)
-    # statsmodels computes all four, and one that was not asked for may divide by zero.
-    with np.errstate(all="ignore"):
-        tests = multivariate_stats(roots / (1 + roots), p, q, np.float64(error_df), tolerance=-1)
-    df1, df2 = tests.loc[_STATSMODELS_NAMES[test], ["Num DF", "Den DF"]].astype(float)
-    # It takes each root as a share of 1, which loses the digits of well separated groups. So the
-    # statistics come from the roots themselves.
+    df2: float
     if test == "Pillai":
-        value = (roots / (1 + roots)).sum()
+        value, df1, df2 = (roots / (1 + roots)).sum(), p * q, s * (error_df - p + s)
+        # The divisor is s less the statistic, which would lose the digits of separate groups.
         f = df2 / df1 * value / (1 / (1 + roots)).sum()
     elif test == "Wilks":
         value = np.exp(-np.log1p(roots).sum())
-        f = rao_f(value, p, q, error_df)[0]
+        f, df1, df2 = rao_f(value, p, q, error_df)
     elif test == "Roy":
-        value, f = roots[0], df2 / df1 * roots[0]
+        value, df1, df2 = roots[0], r, error_df - r + q
+        f = df2 / df1 * value
     else:
-        # statsmodels has McKeon's approximation here, and R has Pillai and Samson's.
+        # Pillai and Samson's approximation, as in R, and not McKeon's.
         value, df1, df2 = roots.sum(), p * q, s * (error_df - p - 1) + 2
         f = value * df2 / (s * df1)
     return [value, f, df1, df2, float(fdtrc(df1, df2, f))]
@@ -323,54 +343,88 @@ def manova(
     model = from_formula(formula, data, subset, na_action, "manova()")
     if model.response is None or model.response.ndim != 2 or model.response.shape[1] < 2:
         raise StatclustError('manova() needs two responses or more: "cbind(a, b) ~ group".')
-    responses = numeric_table(model.response.set_axis(model.table.index), "The response")
-    responses.refuse_infinite("manova()")
-    responses.refuse_extreme("manova()")
-    x, names, owners = _with_intercept(model)
+    y, labels = _responses(model)
+    names, owners = _model_columns(model)
     if _RESIDUALS in owners:
         raise StatclustError(f"{_RESIDUALS} names a row of the tables. Rename that column.")
-    y, n_columns = responses.values, x.shape[1]
-    both = condensed(lambda rows: np.hstack([x[rows], y[rows]]), (len(y), n_columns + y.shape[1]))
-    kept = np.flatnonzero(independent_columns(both[:, :n_columns])).tolist()
+    kept, triangle = _triangle(model.table.values, y, len(names))
     rank = len(kept)
-    triangle = qr_triangle(np.hstack([both[:, kept], both[:, n_columns:]]))
     factor, effects = triangle[:rank, :rank], triangle[:, rank:]
-    coefficients = np.full((n_columns, y.shape[1]), np.nan)
+    coefficients = np.full((len(names), y.shape[1]), np.nan)
     coefficients[kept] = np.linalg.solve(factor, effects[:rank])
-    fitted_values = x @ np.nan_to_num(coefficients)
-    terms = pd.Series([*(owners[j] for j in kept), *[_RESIDUALS] * (len(effects) - rank)])
-    blocks = {name: effects[terms == name] for name in [*terms[:rank].unique(), _RESIDUALS]}
-    df = pd.Series(
-        {name: len(block) for name, block in blocks.items()} | {_RESIDUALS: len(y) - rank}
-    )
-    labels, design = responses.columns, model.design
+    # A term's columns stand together.
+    df, ss, first = Counter(owners[j] for j in kept), {}, 0
+    df[_RESIDUALS] = len(y) - rank
+    for name, count in df.items():
+        block, first = effects[first : first + count], first + count
+        ss[name] = block.T @ block
+    design, sizes = model.design, np.abs(factor)
     assert design is not None
+    numbers = {name: j for j, name in enumerate(dict.fromkeys([_INTERCEPT, *owners]))}
     return Manova(
-        coefficients=mark_matrix(pd.DataFrame(coefficients, names, labels)),
-        residuals=model.by_case(y - fitted_values, labels),
-        fitted_values=model.by_case(fitted_values, labels),
-        ss={name: mark_matrix(pd.DataFrame(b.T @ b, labels, labels)) for name, b in blocks.items()},
-        df=df,
+        coefficients=mark_matrix(pd.DataFrame(coefficients, named_axis(*names), labels)),
+        residuals=later(_residuals, model, y, coefficients, labels),
+        fitted_values=later(_fitted_values, model, coefficients, labels),
+        ss=_square_frames(ss, labels),
+        df=pd.Series(np.array(list(df.values())), named_axis(*df), copy=False),
         rank=rank,
         df_residual=len(y) - rank,
         # R's bound ("balanced" in the case base/thresholds).
-        balanced=bool(np.abs(np.triu(factor, 1)).sum() <= 1.5e-8 * np.abs(np.diag(factor)).sum()),
+        balanced=bool(sizes.sum() - sizes.trace() <= 1.5e-8 * sizes.trace()),
         na_action=model.dropped,
         call="",
         terms=design.terms.text,
-        assign=pd.factorize(pd.Series(owners))[0] + (0 if design.terms.intercept else 1),
+        assign=np.array([numbers[name] for name in owners], np.int64),
         xlevels=design.xlevels,
         contrasts=design.contrasts or None,
     )
 
 
-def _with_intercept(model: ModelData) -> tuple[Floats, list[str], list[str]]:
-    """The model's columns, their labels, and the term of each."""
+def _responses(model: ModelData) -> tuple[Floats, pd.Index]:
+    table = numeric_table(model.response, "The response", "F")
+    table = NumericTable(table.values, model.table.index, table.columns)
+    return require_complete(table, "manova()").values, table.columns
+
+
+def _model_columns(model: ModelData) -> tuple[list[str], list[str]]:
+    """The label and the term of each, the intercept included."""
     assert model.design is not None
-    terms, table = model.design.terms, model.table
+    terms = model.design.terms
     first = [_INTERCEPT] if terms.intercept else []
-    x = np.hstack([np.ones((len(table.index), len(first))), table.values])
-    return x, [*first, *table.columns], [*first, *map(terms.label, model.owners)]
+    return [*first, *model.table.columns.tolist()], [*first, *map(terms.label, model.owners)]
+
+
+def _with_intercept(n_columns: int, x: Floats, *further: Floats) -> Floats:
+    """`x` lacks it if the model has more columns."""
+    return np.concatenate(
+        [np.ones((n_columns - x.shape[1], len(x))), x.T, *(y.T for y in further)]
+    ).T
+
+
+def _triangle(x: Floats, y: Floats, n_columns: int) -> tuple[list[int], Floats]:
+    """The model's columns that earlier ones do not determine, and the R of those and `y`."""
+    shape = len(y), n_columns + y.shape[1]
+    triangle = qr_triangle(
+        condensed(lambda rows: _with_intercept(n_columns, x[rows], y[rows]), shape)
+    )
+    own = triangle[:, :n_columns]
+    # The diagonal holds what earlier columns leave of each.
+    if len(y) >= n_columns and (own.diagonal() ** 2 > _CLEAR * (own**2).sum(axis=0)).all():
+        return list(range(n_columns)), triangle
+    kept = np.flatnonzero(independent_columns(own)).tolist()
+    return kept, qr_triangle(np.hstack([own[:, kept], triangle[:, n_columns:]]))
+
+
+def _fitted(model: ModelData, coefficients: Floats) -> Floats:
+    return _with_intercept(len(coefficients), model.table.values) @ np.nan_to_num(coefficients)
+
+
+def _fitted_values(model: ModelData, coefficients: Floats, labels: pd.Index) -> pd.DataFrame:
+    return model.by_case(_fitted(model, coefficients), labels)
+
+
+def _residuals(model: ModelData, y: Floats, coefficients: Floats, labels: pd.Index) -> pd.DataFrame:
+    return model.by_case(y - _fitted(model, coefficients), labels)
 
 
 def summary_aov(fit: Manova, intercept: bool = False) -> AovSummary:
@@ -406,15 +460,20 @@ def summary_aov(fit: Manova, intercept: bool = False) -> AovSummary:
     if fit.df_residual == 0:
         raise StatclustError("The model fits every case exactly, so there is nothing to test.")
     names = [*fit.tested_terms(flag("intercept", intercept)), _RESIDUALS]
-    df = fit.df[names].astype(float)
-    tables = {}
-    for position, response in enumerate(fit.residuals.columns):
-        squares = pd.Series({name: fit.ss[name].iat[position, position] for name in names})
-        f = (squares / df / (squares[_RESIDUALS] / fit.df_residual)).mask(df.index == _RESIDUALS)
-        table = {"Df": df, "Sum Sq": squares, "Mean Sq": squares / df, "F value": f}
+    df = np.array(fit._freedoms(names), np.float64)
+    squares = np.array([fit.ss[name].to_numpy().diagonal() for name in names]).T
+    cells = np.empty((len(squares), 5, len(names)))
+    with np.errstate(all="ignore"):
+        cells[:, 0], cells[:, 1], cells[:, 2] = df, squares, squares / df
+        cells[:, 3] = cells[:, 2] / cells[:, 2, -1:]
+    cells[:, 3, -1] = np.nan
+    cells[:, 4] = fdtrc(df, fit.df_residual, cells[:, 3])
+    tables, headings = {}, ("Df", "Sum Sq", "Mean Sq", "F value", "Pr(>F)")
+    for position, response in enumerate(fit.coefficients.columns.tolist()):
         label = response if isinstance(response, str) and response else str(position + 1)
         label = f"{label}.{position + 1}" if label in tables else label
-        tables[label] = pd.DataFrame(table | {"Pr(>F)": fdtrc(df, fit.df_residual, f)})
+        axes = named_axis(*names), named_axis(*headings)
+        tables[label] = pd.DataFrame(cells[position].T, *axes, copy=False)
     return AovSummary(tables, _INTERCEPT in fit.ss, fit.na_action)
 
 
@@ -428,7 +487,7 @@ def _dropped_lines(dropped: pd.Index | None) -> list[str]:
 @r_lines.register
 def _manova_lines(fit: Manova, options: PrintOptions) -> list[str]:
     names = [*fit.tested_terms(), _RESIDUALS] if fit.df_residual > 0 else fit.tested_terms()
-    responses = fit.residuals.columns
+    responses = fit.coefficients.columns
     labels = axis_labels(responses)
     if is_default_axis(responses):
         labels = [f"resp {label}" for label in labels]
