@@ -1,7 +1,7 @@
 """The rows and columns that a model is fitted to, from a formula or from a table."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -144,9 +144,12 @@ def from_formula(formula: str, data: Any, subset: Any, na_action: Any, job: str)
     return ModelData(table, response, chosen, complete, action == "na.exclude", design, owners)
 
 
-def from_table(x: Any, grouping: Any, subset: Any, na_action: Any, job: str) -> ModelData:
+def from_table(
+    x: Any, grouping: Any, subset: Any, na_action: Any, job: str, order: Literal["C", "F"] = "C"
+) -> ModelData:
+    """With `order` "F", a DataFrame's numbers stay in columns, which is quicker."""
     x = x if type(x) is np.ndarray else as_frame(x)
-    table = numeric_table(x)
+    table = numeric_table(x, order="C" if type(x) is np.ndarray else order)
     rows = _chosen_rows(subset, table.index, x)
     response = None if grouping is None else _grouping(grouping, table.index)
     chosen, is_usable = table.index[rows], is_squarable(table.values)
@@ -164,7 +167,7 @@ def from_table(x: Any, grouping: Any, subset: Any, na_action: Any, job: str) -> 
     values = table.values[kept]
     if np.may_share_memory(values, x if type(x) is np.ndarray else x.iloc[:, 0].to_numpy()):
         # Later changes to the user's array must not reach the fit.
-        values = values.copy()
+        values = values.copy("K")
     table = NumericTable(values, chosen if kept is rows else chosen[complete], table.columns)
     if is_usable:
         table.refuse_underflow(job)
@@ -177,7 +180,7 @@ def from_table(x: Any, grouping: Any, subset: Any, na_action: Any, job: str) -> 
 def new_cases(newdata: Any, design: Design | None, columns: pd.Index) -> NumericTable:
     """New data in a fit's columns. Missing values stay."""
     if design is None:
-        table = matching_columns(newdata, columns, "newdata")
+        table = in_columns(newdata, columns, "newdata")
     else:
         table = design.new_matrix(newdata)
         if not table.columns.equals(columns):
@@ -186,6 +189,13 @@ def new_cases(newdata: Any, design: Design | None, columns: pd.Index) -> Numeric
         table.refuse_infinite("predict()")
         table.refuse_overflow("predict()")
     return table
+
+
+def in_columns(x: Any, columns: pd.Index, argument: str) -> NumericTable:
+    """`matching_columns`, with no DataFrame made for an array or a row that already fits."""
+    if type(x) is np.ndarray and x.ndim in (1, 2) and x.shape[-1] == len(columns):
+        return numeric_table(x.reshape(-1, len(columns)), argument)
+    return matching_columns(x, columns, argument)
 
 
 def _narrowed(rows: Ints | slice, complete: Mask) -> Ints | slice:

@@ -11,13 +11,13 @@ from statclust._core.decompositions import require_full_rank
 from statclust._core.frames import (
     as_frame,
     is_vector,
-    matching_columns,
     numeric_table,
     same_labels,
     square_table,
 )
 from statclust._core.types import Data, Numbers
 from statclust._errors import StatclustError
+from statclust._formula import in_columns
 from statclust._rformat import is_default_axis
 
 
@@ -57,13 +57,13 @@ def mahalanobis(
     """
     matrix = square_table([[cov]] if pd.api.types.is_scalar(cov) else cov, "cov")
     columns = matrix.columns
-    if is_default_axis(columns):
+    if is_default_axis(columns) and type(x) is not np.ndarray:
         # An unnamed matrix is taken to be in the order of x.
         names = (as_frame(x).T if is_vector(x) and len(columns) > 1 else as_frame(x)).columns
         columns = (
             names if len(names) == len(columns) and not same_labels(names, columns) else columns
         )
-    cases = matching_columns(x, columns, "x")
+    cases = in_columns(x, columns, "x")
     cases.refuse_infinite("mahalanobis()")
     offsets = cases.values - (0.0 if center is False else _centre(center, columns))
     if flag("inverted", inverted):
@@ -71,16 +71,16 @@ def mahalanobis(
     else:
         require_full_rank(matrix.values, columns, "mahalanobis()")
         weighted = offsets @ np.linalg.inv(matrix.values)
-    return pd.Series(np.einsum("ij,ij->i", weighted, offsets), cases.index)
+    return pd.Series(np.einsum("ij,ij->i", weighted, offsets), cases.index, copy=False)
 
 
 def _centre(center: Any, columns: pd.Index) -> Any:
     center = pd.Series(center) if isinstance(center, Mapping) else center
     if pd.api.types.is_scalar(center):
         center = [center] * len(columns)
-    given = (
-        numeric_table(center) if len(columns) == 1 else matching_columns(center, columns, "center")
-    )
+    if isinstance(center, pd.Series) and center.index.equals(columns) and center.dtype.kind == "f":
+        center = center.to_numpy()
+    given = numeric_table(center) if len(columns) == 1 else in_columns(center, columns, "center")
     if len(given.values) != 1 or not np.isfinite(given.values).all():
         raise StatclustError("center must be one finite number for each column.")
     return given.values[0]

@@ -14,6 +14,7 @@ from statclust._core.frames import (
     Mask,
     NumericTable,
     as_frame,
+    is_squarable,
     is_vector,
     name_items,
     numeric_table,
@@ -175,6 +176,16 @@ def knn_cv(
 
 
 def _test_cases(test: Any, columns: pd.Index) -> NumericTable:
+    fits = type(test) is np.ndarray and test.shape[1:] == (len(columns),)
+    cases = numeric_table(test if fits else _test_frame(test, columns), "test")
+    if not is_squarable(cases.values):
+        cases.refuse_infinite("knn()")
+        cases.refuse_missing("knn()")
+        cases.refuse_overflow("knn()")
+    return cases
+
+
+def _test_frame(test: Any, columns: pd.Index) -> pd.DataFrame:
     frame = as_frame(test, "test")
     # One column of a DataFrame is a Series, where R would have kept a matrix or stopped.
     if is_vector(test) and len(columns) > 1:
@@ -183,18 +194,13 @@ def _test_cases(test: Any, columns: pd.Index) -> NumericTable:
         raise StatclustError(f"train has {len(columns)} columns, but test has {frame.shape[1]}.")
     if not frame.columns.equals(columns) and same_labels(frame.columns, columns):
         frame = frame[list(columns)]
-    cases = numeric_table(frame, "test")
-    if not np.abs(cases.values).max() < 1e100:
-        cases.refuse_infinite("knn()")
-        cases.refuse_missing("knn()")
-        cases.refuse_overflow("knn()")
-    return cases
+    return frame
 
 
 def _classes(cl: Any, known: NumericTable, has_labels: bool) -> pd.Categorical:
     if getattr(cl, "shape", ())[1:] == (1,):
         cl = as_frame(cl, "cl").iloc[:, 0]
-    if isinstance(cl, pd.Series) and not has_labels:
+    if isinstance(cl, pd.Series) and not has_labels and not cl.index.equals(known.index):
         cl = cl.array
     labels = as_factor(lined_up(cl, known.index, "cl"))
     if (missing := labels.codes < 0).any():
@@ -228,7 +234,7 @@ def _classified(
     classes = pd.Categorical.from_codes(winners, dtype=labels.dtype, validate=False)
     result = Votes(classes.as_unordered() if labels.ordered else classes, cases.index, copy=False)
     if prob:
-        result.prob = pd.Series(shares, cases.index)
+        result.prob = pd.Series(shares, cases.index, copy=False)
     return result
 
 

@@ -89,9 +89,9 @@ def checked_method(method: Any, cv: bool, job: str) -> str:
 def shared_components(training: Training, means: Floats, prior: Any, method: str) -> dict[str, Any]:
     design = training.data.design
     return {
-        "prior": pd.Series(training.checked_prior(prior), training.groups),
-        "counts": pd.Series(training.counts, training.groups),
-        "means": training.by_group(means.copy()),
+        "prior": pd.Series(training.checked_prior(prior), training.groups, copy=False),
+        "counts": pd.Series(training.counts.copy(), training.groups, copy=False),
+        "means": training.by_group(means),
         "lev": training.levels.tolist(),
         "n": training.n,
         "na_action": training.dropped,
@@ -138,25 +138,29 @@ def cases_to_predict(training: Training, newdata: Any) -> NumericTable:
 
 
 def posteriors(log_densities: Floats, prior: Floats) -> Floats:
+    """They are held by columns, since NumPy is slow along short rows."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        logs = log_densities + np.log(prior)
-        weights = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return weights / weights.sum(axis=1, keepdims=True)
+        weights = np.add(log_densities, np.log(prior), order="F")
+        weights -= weights.max(axis=1, keepdims=True)
+        np.exp(weights, out=weights)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights
 
 
 def most_probable(posterior: Floats) -> Ints:
     """Each row's group from 0, or -1 where the probabilities are missing."""
     largest = posterior.max(axis=1, keepdims=True)
-    return np.where(np.isnan(largest[:, 0]), -1, np.argmax(posterior >= largest - _TIE, axis=1))
+    return (posterior >= largest - _TIE).argmax(axis=1) - np.isnan(largest[:, 0])
 
 
 def prediction(
     training: Training, posterior: Floats, index: pd.Index, scores: pd.DataFrame | None = None
 ) -> Prediction:
-    stream_for(None).uniforms(_draws_that_r_makes(posterior))
-    classes = training.classes(most_probable(posterior), index)
+    if draws := _draws_that_r_makes(posterior):
+        stream_for(None).uniforms(draws)
+    classes = UnnamedVector(training.classes(most_probable(posterior)), index, copy=False)
     table = by_case(posterior, index, training.groups, training.data.design)
-    return Prediction(UnnamedVector(classes), table, scores)
+    return Prediction(classes, table, scores)
 
 
 def _draws_that_r_makes(posterior: Floats) -> int:
@@ -179,7 +183,7 @@ def without_undefined(training: Training, log_densities: Floats, remaining: Floa
     `remaining` is the share of the determinant that is left without each case.
     """
     undefined = ~(remaining > 1e-10)
-    if undefined.any():
+    if np.count_nonzero(undefined):
         warn(
             Term(
                 "Leave-one-out cannot classify {}: without that case, a group is empty or a "

@@ -15,6 +15,7 @@ from statclust._core.decompositions import (
     right_singular,
 )
 from statclust._core.frames import Floats, is_dask
+from statclust._core.labelled import numbered_axis
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError, warn
 from statclust._formula import by_case
@@ -30,10 +31,13 @@ from statclust.discriminant._lda_qda.classifier import (
 )
 from statclust.discriminant._lda_qda.partitioned import is_lazy, lazy_prediction, summarised
 from statclust.discriminant._lda_qda.robust import t_estimates
-from statclust.discriminant._lda_qda.training import Training, grouped, training_model
+from statclust.discriminant._lda_qda.training import (
+    Training,
+    grouped,
+    row_blocks,
+    training_model,
+)
 from statclust.reporting import Term
-
-_BLOCK_ROWS = 16_384
 
 
 class LDA(Classifier):
@@ -101,15 +105,14 @@ class LDA(Classifier):
         weights = self.checked_prior(prior)
         kept = slice(None if dimen is None else whole_number("dimen", dimen, 1))
         cases = cases_to_predict(self.training, newdata)
-        scores, centroids = self.scores(cases.values, weights), self.centroids(weights)
-        logs = linear_scores(scores[:, kept], centroids[:, kept])
+        scores = self.scores(cases.values, weights)[:, kept]
+        logs = linear_scores(scores, self.centroids(weights)[:, kept])
         if method == "predictive":
             logs = self._predictive(logs, cases.values - weights @ self.means.to_numpy())
         elif method == "debiased":
             logs = self._debiased(logs)
-        x = by_case(
-            scores[:, kept], cases.index, self.scaling.columns[kept], self.training.data.design
-        )
+        names = self.scaling.columns.view() if dimen is None else self.scaling.columns[kept]
+        x = by_case(scores, cases.index, names, self.training.data.design)
         return prediction(self.training, posteriors(logs, weights), cases.index, x)
 
     def scores(self, x: Floats, prior: Floats | None = None) -> Floats:
@@ -146,37 +149,38 @@ class LDA(Classifier):
 
     def left_out_log_densities(self) -> Floats:
         # By Sherman and Morrison's formula, so nothing is refitted.
-        n_rows = len(self.training.x)
-        logs, remaining = np.empty((n_rows, len(self.counts))), np.empty(n_rows)
-        for first in range(0, n_rows, _BLOCK_ROWS):
-            rows = slice(first, first + _BLOCK_ROWS)
-            logs[rows], remaining[rows] = self._left_out(rows)
-        return without_undefined(self.training, logs, remaining)
+        training, n_rows = self.training, len(self.training.x)
+        centres = (training.means - training.means[0]) @ self.sphering
+        apart = np.array([np.square(centres - centre).sum(axis=1) for centre in centres])
+        logs, remaining = np.empty((len(centres), n_rows)), np.empty(n_rows)
+        for rows in row_blocks(training.x):
+            logs[:, rows], remaining[rows] = self._left_out(rows, centres, apart)
+        return without_undefined(training, logs.T, remaining)
 
-    def _left_out(self, rows: slice) -> tuple[Floats, Floats]:
-        training, origin = self.training, self.training.means.mean(axis=0)
-        cases, codes = (training.x[rows] - origin) @ self.sphering, training.codes[rows]
-        centres = (training.means - origin) @ self.sphering
-        divisor, sizes = _divisor(training, self.method), training.counts[codes]
-        residuals = cases - centres[codes]
-        own = (residuals**2).sum(axis=1)
+    def _left_out(self, rows: slice, centres: Floats, apart: Floats) -> tuple[Floats, Floats]:
+        """With the cases in columns. The sphered `centres` are these squared distances `apart`."""
+        training, codes = self.training, self.training.codes[rows]
+        divisor, sizes = _divisor(training, self.method), training.counts.take(codes)
+        residuals = self.sphering.T @ training.offsets(rows, training.means)
+        own, home = np.einsum("ij,ij->j", residuals, residuals), (codes, np.arange(len(codes)))
+        # A case's offset from a centre is its residual plus the step from there to its own centre.
+        projected = centres @ residuals
+        along_step = projected[home] - projected
+        along = own + along_step
         # A case of weight 3 stands for three, which are left out one at a time.
-        out = np.ones(len(own)) if training.weights is None else training.weights[rows].clip(max=1)
-        squares = np.empty((len(cases), len(centres)))
+        out = 1.0 if training.weights is None else training.weights[rows].clip(max=1)
         with np.errstate(divide="ignore", invalid="ignore"):
-            weight = out * sizes / (sizes - out) / divisor
+            growth = sizes / (sizes - out)
+            weight = growth * (out / divisor)
             remaining = np.where(sizes > out, 1 - weight * own, 0.0)
-            for group, centre in enumerate(centres):
-                offsets = cases - centre
-                along = np.einsum("ij,ij->i", offsets, residuals)
-                squares[:, group] = (offsets**2).sum(axis=1) + weight * along**2 / remaining
-            squares[np.arange(len(cases)), codes] = (sizes / (sizes - out)) ** 2 * own / remaining
-        return -squares * (divisor - out[:, None]) / divisor / 2, remaining
+            squares = along + along_step + apart.take(codes, 1) + weight / remaining * along**2
+            squares[home] = growth**2 * own / remaining
+        return squares * ((out - divisor) / divisor / 2), remaining
 
 
 def linear_scores(scores: Floats, centroids: Floats) -> Floats:
     """Minus half the squared distance to each centroid, less what all groups share."""
-    return scores @ centroids.T - (centroids**2).sum(axis=1) / 2
+    return (centroids @ scores.T - (centroids**2).sum(axis=1, keepdims=True) / 2).T
 
 
 def lda(
@@ -292,7 +296,7 @@ def fit_lda(
     weights = shared["prior"].to_numpy()
     between_divisor = len(weights) if method == "mle" else len(weights) - 1
     scaling, svd = discriminant_axes(means, training.n, sphering, weights, between_divisor, tol)
-    names = [f"LD{number + 1}" for number in range(len(svd))]
+    names = numbered_axis(len(svd), "LD")
     return LDA(
         **shared, scaling=training.by_variable(scaling, names), svd=svd, sphering=sphering, tol=tol
     )
@@ -318,7 +322,7 @@ def _spreads(training: Training, tol: float) -> Floats:
 def _sphering(training: Training, root: Floats, spreads: Floats, tol: float) -> Floats:
     """For the covariance matrix root' root."""
     values, vectors = right_singular(root * (1 / spreads))
-    rank = int((values > tol).sum())
+    rank = int(np.count_nonzero(values > tol))
     if rank == 0:
         raise StatclustError(f"tol={tol:g} is so large that every variable counts as constant.")
     if rank < len(spreads):
@@ -342,7 +346,7 @@ def discriminant_axes(
     centred = means - prior @ means
     weights = np.sqrt(n * prior / divisor)
     values, vectors = right_singular((weights[:, None] * centred) @ sphering)
-    rank = min(int((values > tol * values[0]).sum()), len(prior) - 1)
+    rank = min(int(np.count_nonzero(values > tol * values[0])), len(prior) - 1)
     if rank == 0 or values[0] < 1e-12:
         raise StatclustError(
             "The group means are identical, or prior gives one group all the weight, so no "

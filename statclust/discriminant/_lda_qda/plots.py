@@ -200,7 +200,7 @@ def _equalise_scales(ax: Axes) -> None:
 
 
 def _draw_histograms(fit: LDA, scores: Floats, centres: Floats | None, **options: Any) -> Axes:
-    groups = fit.training.classes(fit.training.codes, fit.training.table.index).array
+    groups = fit.training.classes(fit.training.codes)
     ax = ldahist(scores[:, 0], groups, **options)
     if centres is not None:
         # Groups that share one panel have a legend; otherwise each has a band, from the top.

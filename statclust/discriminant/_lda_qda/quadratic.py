@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from statclust._core.arguments import finite_number, flag, match_option
-from statclust._core.decompositions import require_full_rank
+from statclust._core.decompositions import is_clearly_positive, require_full_rank
 from statclust._core.frames import Floats
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError
@@ -23,7 +23,7 @@ from statclust.discriminant._lda_qda.classifier import (
 )
 from statclust.discriminant._lda_qda.partitioned import is_lazy, lazy_prediction
 from statclust.discriminant._lda_qda.robust import t_estimates
-from statclust.discriminant._lda_qda.training import Training, training_cases
+from statclust.discriminant._lda_qda.training import Training, row_blocks, training_cases
 
 
 class QDA(Classifier):
@@ -90,12 +90,14 @@ class QDA(Classifier):
         return prediction(self.training, posteriors(logs, weights), cases.index)
 
     def _squared_distances(self, x: Floats) -> Floats:
-        return np.column_stack(
-            [
-                (((x - centre) @ self.scaling[:, :, group]) ** 2).sum(axis=1)
-                for group, centre in enumerate(self.means.to_numpy())
-            ]
-        )
+        # With the cases in columns, since NumPy is slow along short rows.
+        centres, squares = self.means.to_numpy(), np.empty((len(self.ldet), len(x)))
+        for rows in row_blocks(x):
+            cases = np.ascontiguousarray(x[rows].T)
+            for group, centre in enumerate(centres):
+                sphered = self.scaling[:, :, group].T @ (cases - centre[:, None])
+                np.einsum("ij,ij->j", sphered, sphered, out=squares[group, rows])
+        return squares.T
 
     def log_densities(self, x: Floats) -> Floats:
         return -(self._squared_distances(x) + self.ldet) / 2
@@ -130,18 +132,16 @@ class QDA(Classifier):
 
     def left_out_log_densities(self) -> Floats:
         # Only a case's own group changes, and by a matrix of rank one.
-        training = self.training
+        training, codes = self.training, self.training.codes
         squares = self._squared_distances(training.x)
-        logs = -(squares + self.ldet) / 2
-        own = np.arange(self.n), training.codes
-        sizes = training.counts[training.codes]
-        divisor = _divisors(training, self.method)[training.codes]
-        remaining = 1 - sizes / (sizes - 1) / divisor * squares[own]
+        logs, own = (squares + self.ldet) / -2, (np.arange(self.n), codes)
+        divisors, growth = _divisors(training, self.method), training.counts / (training.counts - 1)
+        shrinkage, own_squares = (divisors - 1) / divisors, squares[own]
+        remaining = 1 - (growth / divisors).take(codes) * own_squares
         with np.errstate(divide="ignore", invalid="ignore"):
-            shrinkage = (divisor - 1) / divisor
-            distance = (sizes / (sizes - 1)) ** 2 * shrinkage * squares[own] / remaining
-            ldet = self.ldet[training.codes] - len(self.scaling) * np.log(shrinkage)
-            logs[own] = -(distance + ldet + np.log(remaining)) / 2
+            distance = (growth**2 * shrinkage).take(codes) * own_squares / remaining
+            ldet = self.ldet - len(self.scaling) * np.log(shrinkage)
+            logs[own] = (distance + ldet.take(codes) + np.log(remaining)) / -2
         return without_undefined(training, logs, remaining)
 
 
@@ -233,7 +233,7 @@ def qda(
     shared = shared_components(training, means, prior, method)
     fit = QDA(
         **shared,
-        scaling=np.stack([np.triu(np.linalg.inv(root)) for root in roots], axis=2),
+        scaling=np.triu(np.linalg.inv(roots)).transpose(1, 2, 0),
         ldet=np.array([log_determinant(root) for root in roots]),
     )
     return fit.predict(method="looCV") if cv else fit
@@ -254,12 +254,13 @@ def covariance_roots(training: Training, job: str, method: str = "moment") -> li
     roots = []
     for group, divisor in enumerate(_divisors(training, method)):
         root = training.group_root(group) / math.sqrt(divisor)
-        where = f" in {training.name_groups([group])}"
-        require_full_rank(root.T @ root, training.table.columns, job, where)
+        if not is_clearly_positive(covariances := root.T @ root):
+            where = f" in {training.name_groups([group])}"
+            require_full_rank(covariances, training.table.columns, job, where)
         roots.append(root)
     return roots
 
 
 def log_determinant(root: Floats) -> float:
     """Of R'R, for a triangle R."""
-    return 2 * float(np.log(np.abs(np.diag(root))).sum())
+    return 2 * float(np.log(np.abs(root.diagonal())).sum())

@@ -1,9 +1,10 @@
 """Cases in known groups, which every discriminant function starts from, and their descriptives."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 from statclust._core.dask.tasks import dask_frame
 from statclust._core.decompositions import condensed, qr_triangle
 from statclust._core.extended import column_means
-from statclust._core.factors import as_factor
+from statclust._core.factors import codes_and_levels
 from statclust._core.frames import (
     Floats,
     Ints,
@@ -37,6 +38,7 @@ from statclust.reporting import Term
 # Up to this many cells, group means are R's to the last bit. A first case that equals its group's
 # mean then deviates by exactly 0 in both programs, and that deviation's sign decides the axes'.
 _EXACT_CELLS = 200_000
+_BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 50_000, 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,8 @@ class Training:
     @cached_property
     def groups(self) -> pd.Index:
         # A name keeps groups 0, 1, 2 from being taken for pandas' unnamed rows.
-        groups = self.levels[self.occupied]
+        is_full = len(self.occupied) == len(self.levels)
+        groups = self.levels.view() if is_full else self.levels[self.occupied]
         return groups.rename("group") if is_default_axis(groups) else groups
 
     @cached_property
@@ -79,7 +82,7 @@ class Training:
     def dropped(self) -> Any:
         return self.data.dropped
 
-    @property
+    @cached_property
     def n(self) -> Any:
         return self.counts.sum().item()
 
@@ -96,33 +99,48 @@ class Training:
         data = replace(self.data, table=self.table.rows(members))
         return Training(data, self.levels, self.occupied[[group]], self.codes[members] - group)
 
-    def _deviations(self, rows: Any) -> Floats:
-        """From the groups' means, scaled so that their squares count by the weights."""
-        deviations = self.x[rows] - self.means[self.codes[rows]]
-        return (
-            deviations if self.weights is None else deviations * np.sqrt(self.weights[rows, None])
-        )
+    @cached_property
+    def _members(self) -> list[Ints]:
+        sizes = self.sizes
+        # NumPy sorts narrow integers in linear time.
+        order = self.codes.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")
+        return [order[first:last] for first, last in pairwise([0, *accumulate(sizes.tolist())])]
+
+    def _cases(self, rows: Ints) -> Floats:
+        """`take` is quick, but would first copy all of a table that is held by columns."""
+        return self.x.T.take(rows, 1).T if self.x.flags.f_contiguous else self.x.take(rows, 0)
+
+    def offsets(self, rows: slice, centres: Floats) -> Floats:
+        """Of each case from its group's centre, with the cases in columns."""
+        offsets = centres.T.take(self.codes[rows], axis=1)
+        return np.subtract(self.x[rows].T, offsets, out=offsets)
+
+    def _weighted(self, offsets: Floats, rows: Any) -> Floats:
+        """With the cases in rows again, scaled so that their squares count by the weights."""
+        return (offsets if self.weights is None else offsets * np.sqrt(self.weights[rows])).T
 
     @cached_property
     def means(self) -> Floats:
         if self.x.size <= _EXACT_CELLS and self.weights is None:
-            members = np.split(np.argsort(self.codes, kind="stable"), self.counts.cumsum()[:-1])
-            return np.array([column_means(self.x[rows], refine=True) for rows in members])
+            return np.array([column_means(self._cases(x), refine=True) for x in self._members])
         # Summing deviations from a member keeps a large common offset from costing digits.
-        anchors = self.x[np.unique(self.codes, return_index=True)[1]]
-        sums = np.zeros_like(anchors)
+        anchors = self.x[[rows[0] for rows in self._members]]
+        sums = np.zeros(anchors.shape)
         for first in range(0, len(self.x), 8192):
-            codes = self.codes[first : first + 8192]
-            deviations = self.x[first : first + 8192] - anchors[codes]
+            rows = slice(first, first + 8192)
+            offsets, codes = self.offsets(rows, anchors), self.codes[rows]
             if self.weights is not None:
-                deviations *= self.weights[first : first + 8192, None]
-            sums += np.column_stack([np.bincount(codes, x, len(sums)) for x in deviations.T])
+                offsets *= self.weights[rows]
+            sums += np.array([np.bincount(codes, x, len(sums)) for x in offsets]).T
         return anchors + sums / self.counts[:, None]
 
     @cached_property
     def within_root(self) -> Floats:
         """Stands in for the deviations from the group means: `condensed`, so W = root' root."""
-        return condensed(self._deviations, self.x.shape)
+        root = condensed(
+            lambda rows: self._weighted(self.offsets(rows, self.means), rows), self.x.shape
+        )
+        return np.ascontiguousarray(root)
 
     @property
     def within(self) -> Floats:
@@ -140,10 +158,13 @@ class Training:
 
     def group_root(self, group: int) -> Floats:
         """One group's triangle R, for which R'R is its sums of squares and products."""
-        members = np.flatnonzero(self.codes == group)
-        shape = len(members), self.x.shape[1]
-        deviations = condensed(lambda rows: self._deviations(members[rows]), shape)
-        return qr_triangle(deviations)
+        members, mean = self._members[group], self.means[group, :, None]
+
+        def deviations(rows: slice) -> Floats:
+            offsets = np.subtract(self._cases(members[rows]).T, mean, order="C")
+            return self._weighted(offsets, members[rows])
+
+        return qr_triangle(condensed(deviations, (len(members), len(mean))))
 
     def by_group(self, values: Floats, columns: Any = None) -> pd.DataFrame:
         columns = self.table.columns if columns is None else columns
@@ -155,10 +176,12 @@ class Training:
     def name_groups(self, which: Any = None) -> str:
         return name_items("group", self.groups, self.counts > 0 if which is None else which)
 
-    def classes(self, codes: Ints, index: pd.Index) -> pd.Series:
+    def classes(self, codes: Ints) -> pd.Categorical:
         """Codes as a factor with every original level. -1 is missing."""
-        among_all = np.append(self.occupied, -1)[codes]
-        return pd.Series(pd.Categorical.from_codes(among_all, self.levels), index)
+        if len(self.occupied) < len(self.levels):
+            codes = np.append(self.occupied, -1)[codes]
+        dtype = pd.CategoricalDtype(self.levels)
+        return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
     def checked_prior(self, prior: Any) -> Floats:
         """One probability for each occupied group; by default, its share of the cases."""
@@ -189,6 +212,12 @@ class Training:
                 f"the least is {values.min():.7g}."
             )
         return values[self.occupied] if len(values) > len(self.groups) else values
+
+
+def row_blocks(x: Floats) -> Iterator[slice]:
+    """Runs of rows that stay in the processor's cache."""
+    step = max(_BLOCK_CELLS // x.shape[1], _FEWEST_BLOCK_ROWS)
+    return (slice(first, first + step) for first in range(0, len(x), step))
 
 
 def training_cases(
@@ -226,37 +255,38 @@ def training_model(
     elif is_partitioned:
         model = partitioned_from_table(dask_frame(x, "x"), grouping, subset, na_action, job)
     else:
-        model = from_table(x, grouping, subset, na_action, job)
+        model = from_table(x, grouping, subset, na_action, job, "F")
     return model
 
 
 def grouped(model: ModelData, job: str, weights: Floats | None = None) -> Training:
-    factor = as_factor(model.response)
-    levels = factor.categories
-    is_occupied = np.bincount(factor.codes, minlength=len(levels)) > 0
+    codes, levels = codes_and_levels(model.response)
+    is_occupied = np.bincount(codes, minlength=len(levels)) > 0
     shape = model.table.values.shape
     total = shape[0] if weights is None else weights.sum()
     occupied = occupied_groups(levels, is_occupied, shape, total, job)
-    return Training(model, levels, occupied, (is_occupied.cumsum() - 1)[factor.codes], weights)
+    if len(occupied) < len(levels):
+        codes = (is_occupied.cumsum() - 1)[codes]
+    return Training(model, levels, occupied, codes, weights)
 
 
 def occupied_groups(
     levels: pd.Index, is_occupied: Any, shape: tuple[int, ...], total_weight: float, job: str
 ) -> Ints:
-    n, p = shape
-    if is_occupied.sum() < 2:
+    (n, p), occupied = shape, is_occupied.nonzero()[0]
+    if len(occupied) < 2:
         only = label_text(levels[is_occupied][0])
         raise StatclustError(f"{job} needs two groups or more, and every case is in {only!r}.")
-    if is_occupied.sum() >= total_weight:
+    if len(occupied) >= total_weight:
         raise StatclustError(
             f"Each of the {n:,} cases is a group of its own, so {job} has no spread within groups "
             "to work with. Check that the grouping is not a measurement or an ID."
         )
     require_memory(6 * p * min(n, p), f"{job} of {p:,} variables", "Use fewer variables.")
-    if not is_occupied.all():
+    if len(occupied) < len(levels):
         empty = name_items("group", levels.rename("group"), ~is_occupied)
         warn(Term("{} has no cases in {}, and fits the other groups.", job, empty))
-    return np.flatnonzero(is_occupied)
+    return occupied
 
 
 def group_covariances(training: Training) -> list[Floats]:
