@@ -14,6 +14,8 @@ from statclust._rformat._text import escape, escaped
 
 RType = Literal["logical", "integer", "numeric", "character"]
 
+_REAL, _MANY_COLUMNS = np.dtype(np.float64), 30
+
 _R_TYPES: dict[str, RType] = {
     "boolean": "logical",
     "empty": "logical",
@@ -36,12 +38,20 @@ def is_text(values: pd.Series) -> bool:
 
 
 def column_values(frame: pd.DataFrame) -> list[Any]:
-    """Each column as a Series, or as an array if all hold one kind of number, which is cheaper."""
+    """Each column as a Series, or as an array of numbers where that is cheaper to get."""
     dtypes = frame.dtypes.values.tolist()
     if dtypes and _is_number(dtypes[0]) and all(dtype is dtypes[0] for dtype in dtypes):
         return list(frame.to_numpy().T)
     # Without its attrs, which pandas would copy for each column.
-    return [column for _, column in (pd.DataFrame(frame) if frame.attrs else frame).items()]
+    frame = pd.DataFrame(frame) if frame.attrs else frame
+    is_real = [dtype is _REAL for dtype in dtypes]
+    if sum(is_real) < _MANY_COLUMNS:
+        return [column for _, column in frame.items()]
+    reals, others = (
+        iter(frame.iloc[:, is_real].to_numpy().T),
+        frame.iloc[:, ~np.array(is_real)].items(),
+    )
+    return [next(reals) if real else next(others)[1] for real in is_real]
 
 
 def _is_number(dtype: Any) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import statclust as sc
-from statclust._rformat import _numbers, format_reals
+from statclust._rformat import _numbers, column_values, format_reals
 from statclust.base import interval_codes
 from statclust.base._group_statistics import _exact_sums
 from statclust.base._summary import quartiles
@@ -64,3 +64,11 @@ def test_sifting_numbers_keeps_their_notation(digits, rng, monkeypatch):
     one_by_one = [format_reals(x, digits) for x in vectors]
     monkeypatch.setattr(_numbers, "_FEW", 0)
     assert [format_reals(x, digits) for x in vectors] == one_by_one
+
+
+def test_a_wide_frame_of_mixed_columns_keeps_them_in_order(rng):
+    frame = pd.DataFrame(rng.normal(size=(5, 40))).add_prefix("x")
+    frame.insert(7, "word", list("abcde"))
+    frame.insert(20, "count", range(5))
+    for found, (_, column) in zip(column_values(frame), frame.items(), strict=True):
+        assert list(found) == list(column)

@@ -224,8 +224,9 @@ def _tables(x: Any, y: Any, use: str) -> tuple[NumericTable, NumericTable]:
         raise StatclustError("corr_test() needs two variables. Give y too, or a table as x.")
     p, q = len(left.columns), len(right.columns)
     require_memory(40 * p * q, f"corr_test() of {max(p, q):,} columns", "Use fewer columns.")
-    complete = left.complete_rows() & right.complete_rows()
-    if use not in ("complete.obs", "na.or.complete") or complete.all():
+    if use not in ("complete.obs", "na.or.complete"):
+        return left, right
+    if (complete := left.complete_rows() & right.complete_rows()).all():
         return left, right
     if not complete.any():
         raise StatclustError('No row is complete. Try use="pairwise".')

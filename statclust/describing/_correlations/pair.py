@@ -8,7 +8,15 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, flag, match_option
 from statclust._core.factors import lined_up
-from statclust._core.frames import Floats, as_frame, as_series, numeric_table
+from statclust._core.frames import (
+    SMALLEST_SQUARABLE,
+    Floats,
+    as_frame,
+    as_series,
+    has_missing,
+    is_squarable,
+    numeric_table,
+)
 from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError, warn
@@ -181,18 +189,26 @@ def cor_test(
     exact = None if exact is None else flag("exact", exact)
     conf_level = finite_number("conf_level", conf_level, at_least=0, at_most=1)
     continuity = flag("continuity", continuity)
-    table = numeric_table(_two_variables(x, y, formula, data, subset), "The data")
-    table, fewest = table.rows(table.complete_rows()), 3 if method == "pearson" else 2
-    n, names = len(table.index), (str(table.columns[0]), str(table.columns[1]))
+    pair, names = _two_variables(x, y, formula, data, subset)
+    values = _numbers(pair, names)
+    complete: Any = slice(None)
+    if has_missing(values):
+        complete = ~np.isnan(values).any(axis=1)
+        values = values[complete]
+    n, fewest = len(values), 3 if method == "pearson" else 2
     if n < fewest:
         raise StatclustError(f"cor_test() needs at least {fewest} complete pairs, not {n}.")
-    pair = table.matrix(table.values)
-    r = float(cor_for_tests(pair.iloc[:, :1], pair.iloc[:, 1:], "everything", method)[0, 0])
+    sides: Any = values[:, :1], values[:, 1:]
+    if not _is_ordinary(values):
+        # A warning or an error may have to name the rows and the columns.
+        frame = pd.DataFrame(values, pair[0].index[complete], list(names))
+        sides = frame.iloc[:, :1], frame.iloc[:, 1:]
+    r = float(cor_for_tests(sides[0], sides[1], "everything", method)[0, 0])
     if method == "pearson":
         statistic = NamedNumber(_t_of(r, n), "t")
         less, greater = t_tails(statistic, n - 2)
     else:
-        first, second = table.values.T
+        first, second = values.T
         statistic, (less, greater) = rank_test(method, r, first, second, exact, continuity)
     p_values = {"less": less, "greater": greater, "two.sided": min(2 * min(less, greater), 1.0)}
     title, symbol = METHODS[method]
@@ -213,13 +229,15 @@ def cor_test(
     )
 
 
-def _two_variables(x: Any, y: Any, formula: Any, data: Any, subset: Any) -> pd.DataFrame:
+def _two_variables(
+    x: Any, y: Any, formula: Any, data: Any, subset: Any
+) -> tuple[list[pd.Series], tuple[str, str]]:
     if isinstance(x, str) and formula is None:
         formula, x = x, y
     if formula is not None:
         data = x if data is None else data
         _, left, right = variables_of(formula, data, subset, "na.pass", "cor_test()")
-        pair = [values.rename(name) for name, values in right.items()]
+        pair, names = list(right.values()), list(right)
         if left is not None or len(pair) != 2:
             raise StatclustError('cor_test() needs a formula such as "~ a + b".')
     elif x is None or y is None:
@@ -228,13 +246,27 @@ def _two_variables(x: Any, y: Any, formula: Any, data: Any, subset: Any) -> pd.D
         raise StatclustError('data and subset go with a formula, such as "~ a + b".')
     else:
         pair = [_vector(x, "x"), _vector(y, "y")]
+        names = [values.name for values in pair]
         has_labels = all(isinstance(each, pd.Series | pd.DataFrame) for each in (x, y))
-        second = lined_up(pair[1] if has_labels else pair[1].array, pair[0].index, "y")
-        pair[1] = second.rename(pair[1].name)
-    names = [
-        own if v.name is None else label_text(v.name) for v, own in zip(pair, "xy", strict=True)
-    ]
-    return pd.DataFrame({0: pair[0].array, 1: pair[1].array}, pair[0].index).set_axis(names, axis=1)
+        if has_labels or len(pair[0]) != len(pair[1]):
+            pair[1] = lined_up(pair[1], pair[0].index, "y")
+    first, second = (
+        own if name is None else label_text(name) for name, own in zip(names, "xy", strict=True)
+    )
+    return pair, (first, second)
+
+
+def _numbers(pair: list[pd.Series], names: tuple[str, str]) -> Floats:
+    if len(pair[0]) and all(isinstance(x.dtype, np.dtype) and x.dtype.kind in "biuf" for x in pair):
+        return np.array([x.to_numpy() for x in pair], np.float64).T
+    frame = pd.DataFrame({0: pair[0].array, 1: pair[1].array}, pair[0].index)
+    return numeric_table(frame.set_axis(list(names), axis=1), "The data").values
+
+
+def _is_ordinary(values: Floats) -> bool:
+    """Whether both columns clearly vary, and can be squared."""
+    head = values[:20].T.tolist()
+    return is_squarable(values) and all(max(x) - min(x) > SMALLEST_SQUARABLE for x in head)
 
 
 def _vector(x: Any, argument: str) -> pd.Series:
