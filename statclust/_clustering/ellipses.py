@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from statclust._core.arguments import finite_number, match_option
 from statclust._core.frames import Floats
 from statclust._core.types import Axes
-from statclust.graphics import convex_hull
+from statclust.graphics import add_shape, convex_hull
 
 ELLIPSE_TYPES = ("convex", "confidence", "t", "norm", "euclid")
 _FEWEST_FOR_ELLIPSE = 4
@@ -42,7 +42,7 @@ def draw_group_ellipses(
     for code, rows in sorted(pd.Series(codes).groupby(codes).indices.items()):
         if code >= 0 and (outline := group_outline(places[rows], kind, level)) is not None:
             ink = colours[code]
-            ax.add_patch(Polygon(outline, facecolor=to_rgba(ink, alpha), edgecolor=ink, lw=1))
+            add_shape(ax, Polygon(outline, facecolor=to_rgba(ink, alpha), edgecolor=ink, lw=1))
     ax.autoscale_view()
 
 

@@ -1,4 +1,4 @@
 """Matplotlib's figure and axes, made cheaper to draw and save. Importing this loads Matplotlib."""
 
 from statclust._page.figure import Figure, open_page
-from statclust._page.ticks import model_ticks, with_stamped_ticks
+from statclust._page.ticks import model_ticks, with_own_set

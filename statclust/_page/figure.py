@@ -13,7 +13,8 @@ from matplotlib import cbook, figure, rcParams
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from statclust._page.ticks import with_stamped_ticks
+from statclust._page.axes import of_our_class
+from statclust._page.ticks import with_own_set
 
 _METRES_PER_INCH = 0.0254
 
@@ -21,6 +22,7 @@ _METRES_PER_INCH = 0.0254
 class Figure(figure.Figure):
     """Without pyplot, it needs no window system and does not stay open."""
 
+    set = with_own_set(figure.Figure)
     _due_layout: Any = None
 
     def __init__(self, *args: Any, **options: Any) -> None:
@@ -31,15 +33,11 @@ class Figure(figure.Figure):
         super().__setstate__(state)  # type: ignore[misc]
         _with_own_canvas(self)
 
-    def set(self, **properties: Any) -> Any:
-        """Without this, Matplotlib would spend the import on writing its docstring."""
-        return super().set(**properties)
-
     def add_subplot(self, *args: Any, **options: Any) -> Any:
-        return with_stamped_ticks(super().add_subplot(*args, **options))
+        return super().add_subplot(*args, **of_our_class(options))
 
     def add_axes(self, *args: Any, **options: Any) -> Any:
-        return with_stamped_ticks(super().add_axes(*args, **options))
+        return super().add_axes(*args, **of_our_class(options))
 
     def align_xlabels(self, axs: Any = None) -> None:
         """Only an axis that has all its ticks looks to its neighbours."""

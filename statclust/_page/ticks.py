@@ -6,10 +6,10 @@ picture. Here they are made only if someone asks for them, and from then on Matp
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.axis import Axis, Tick, XAxis, YAxis
 from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
@@ -19,18 +19,28 @@ _SLACK = 1e-10
 _Marks = tuple[Any, list[str]]
 
 
+def with_own_set(parent: Any) -> Any:
+    """For a subclass. Without it, Matplotlib spends milliseconds on the docstring of ``set``."""
+    return wraps(parent.set, updated=())(lambda self, **settings: parent.set(self, **settings))
+
+
 class _StampedAxis(Axis):
+    set = with_own_set(Axis)
     #: 0 for x and 1 for y.
     along: int
     sides: tuple[str, str]
     _is_label_placed = _is_styling = False
     _measured: Any = None
 
-    def set(self, **properties: Any) -> Any:
-        """Without this, Matplotlib would spend the import on writing its docstring."""
-        return super().set(**properties)
+    def reset_ticks(self) -> None:
+        if getattr(self.axes, "_is_being_made", False):
+            self.majorTicks, self.minorTicks = [], []
+        else:
+            super().reset_ticks()
 
     def get_major_ticks(self, numticks: int | None = None) -> list[Tick]:
+        if numticks == 0:
+            return []
         count = len(self.majorTicks)
         if self._is_styling and count == 1:
             return self.majorTicks[:1]
@@ -69,13 +79,17 @@ class _StampedAxis(Axis):
         super().set_label_coords(*args, **options)
 
     def draw(self, renderer: Any) -> None:
-        if not self.get_visible() or (marks := self._marks()) is None:
+        if not self.get_visible():
+            return
+        if (marks := self._marks()) is None:
+            self._clip_grid([*self.majorTicks, *self.minorTicks])
             super().draw(renderer)
             return
         renderer.open_group("matplotlib.axis", gid=self.get_gid())
         self._lay_out(marks, renderer)
-        (places, texts), tick = marks, self.majorTicks[0]
-        if len(places) and tick.get_visible():
+        places, texts = marks
+        if len(places) and (tick := self.majorTicks[0]).get_visible():
+            self._clip_grid([tick])
             for place in places if tick.gridline.get_visible() else ():
                 tick.update_position(place)
                 tick.gridline.draw(renderer)
@@ -91,6 +105,11 @@ class _StampedAxis(Axis):
         self.label.draw(renderer)
         renderer.close_group("matplotlib.axis")
         self.stale = False
+
+    def _clip_grid(self, ticks: list[Tick]) -> None:
+        for tick in ticks:
+            if tick.gridline.get_clip_box() is None:
+                tick.gridline.set_clip_box(self.axes.bbox)
 
     def get_tightbbox(self, renderer: Any = None, *, for_layout_only: bool = False) -> Any:
         """With the tick marks, which Matplotlib leaves to the spines."""
@@ -114,16 +133,18 @@ class _StampedAxis(Axis):
 
     def _marks(self) -> _Marks | None:
         """The places and texts in view, or None if the axis needs more than one tick can do."""
-        if len(self.majorTicks) > 1 or self._is_label_placed:
+        if len(vars(self).get("majorTicks", ())) > 1 or self._is_label_placed:
             return None
         if not isinstance(self.get_minor_locator(), NullLocator):
             return None
         places, formatter = np.asarray(self.get_majorticklocs()), self.get_major_formatter()
         if not len(places):
             return places, []
-        texts = formatter.format_ticks(places)  # type: ignore[arg-type]
-        if formatter.get_offset():
-            return None
+        tick, texts = self.majorTicks[0], [""] * len(places)
+        if any(text.get_visible() for text in (tick.label1, tick.label2, self.offsetText)):
+            texts = formatter.format_ticks(places)  # type: ignore[arg-type]
+            if formatter.get_offset():
+                return None
         scaled = self.get_transform().transform(np.append(places, self.get_view_interval()))
         low, high = sorted(scaled[-2:])
         slack = _SLACK * (high - low)
@@ -132,25 +153,25 @@ class _StampedAxis(Axis):
 
     def _lay_out(self, marks: _Marks, renderer: Any) -> tuple[list[Any], list[Any]]:
         """Place the axis' title. Returns the boxes of the labels, and those of the two spines."""
-        tick, across = self.majorTicks[0], 1 - self.along
-        pixels = self.axes.figure.dpi / 72
-        boxes, lines = [], []
-        for end, (line, label) in enumerate(
-            ((tick.tick1line, tick.label1), (tick.tick2line, tick.label2))
-        ):
-            edge = np.array(self.axes.bbox.extents)
-            spine = self.axes.spines[self.sides[end]].get_transform()
-            start = self._points(self.get_view_interval()[:1], end)
-            edge[across::2] = spine.transform(start)[0, across]
+        across, pixels = 1 - self.along, self.axes.figure.dpi / 72
+        frame, boxes, lines = self.axes.bbox.extents, [], []
+        for end, side in enumerate(self.sides):
+            edge, spine, own = frame.copy(), self.axes.spines[side], []
             outer, outwards = across + 2 * end, 2 * end - 1
-            if len(marks[0]) and line.get_visible():
-                edge[outer] += outwards * tick.get_tick_padding() * pixels
+            edge[across::2] = frame[outer]
+            if spine.get_position() != ("outward", 0):
+                start = self._points(self.get_view_interval()[:1], end)
+                edge[across::2] = spine.get_transform().transform(start)[0, across]
+            if len(marks[0]):
+                tick = self.majorTicks[0]
+                line, label = ((tick.tick1line, tick.label1), (tick.tick2line, tick.label2))[end]
+                if line.get_visible():
+                    edge[outer] += outwards * tick.get_tick_padding() * pixels
+                if any(marks[1]) and label.get_visible() and label.get_in_layout():
+                    own = [self._label_box(label, end, marks, renderer)]
             lines.append(edge)
-            own = []
-            if any(marks[1]) and label.get_visible() and label.get_in_layout():
-                own = [self._label_box(label, end, marks, renderer)]
             boxes += own
-            if self.get_label_position() == self.sides[end]:
+            if self.get_label_position() == side:
                 reach = _around(np.array([edge, *own]))[outer] + outwards * self.labelpad * pixels
                 (self.label.set_x, self.label.set_y)[across](reach)
         return boxes, lines
@@ -215,15 +236,13 @@ def _around(boxes: Any) -> Any:
     return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
 
 
-def with_stamped_ticks(ax: Any) -> Axes:
-    """Only for Axes of our own making."""
-    if type(ax.xaxis) is XAxis and type(ax.yaxis) is YAxis and ax.name == "rectilinear":
-        # Matplotlib has no public way to choose the class of an axis.
-        ax.xaxis.__class__, ax.yaxis.__class__ = _XAxis, _YAxis
-        for side in (*_XAxis.sides, *_YAxis.sides):
-            # To measure itself, a spine asks for every tick.
-            ax.spines[side].set_in_layout(False)
-    return ax  # type: ignore[no-any-return]
+def stamp_ticks(ax: Any) -> Any:
+    # Matplotlib has no public way to choose the class of an axis.
+    ax.xaxis.__class__, ax.yaxis.__class__ = _XAxis, _YAxis
+    for side in (*_XAxis.sides, *_YAxis.sides):
+        # To measure itself, a spine asks for every tick.
+        ax.spines[side].set_in_layout(False)
+    return ax
 
 
 def model_ticks(axis: Axis) -> list[Tick]:

@@ -9,6 +9,7 @@ from statclust.graphics._canvas import (
     given_labels,
     label_rows,
     limits,
+    make_room_for_labels,
     minimal_theme,
     pages_or_axes,
     set_titles,
@@ -51,6 +52,7 @@ from statclust.graphics._legends import AUTOMATIC, Entries, draw_legend
 from statclust.graphics._marks import (
     ON_TOP,
     Fills,
+    add_shape,
     draw_arrows,
     draw_segments,
     draw_xy,
@@ -63,7 +65,6 @@ from statclust.graphics._marks import (
 from statclust.graphics._pages import (
     drawing_on,
     inner_region,
-    inset,
     is_open,
     magnification,
     make_current,
@@ -101,3 +102,4 @@ from statclust.graphics._shades import (
 )
 from statclust.graphics._sheet import Sheet, Stretch, longest_text, size_in_points, text_lengths
 from statclust.graphics._symbols import line_style, sizes, symbol_collections, symbols
+from statclust.graphics._texts import write_each

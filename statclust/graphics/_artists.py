@@ -6,13 +6,30 @@ from typing import Any
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Patch
-from matplotlib.transforms import IdentityTransform
+from matplotlib.path import Path
+from matplotlib.transforms import Bbox, IdentityTransform
 
 from statclust._core.frames import Floats
+from statclust._page import with_own_set
+
+
+class Outline(Path):
+    """A symbol or a word. Each drawing asks for its extent, which is slow to find from curves."""
+
+    def get_extents(self, transform: Any = None, **unused: Any) -> Bbox:
+        corners: Any = self.vertices
+        if self.codes is not None:
+            corners = corners[np.not_equal(self.codes, Path.CLOSEPOLY)]
+        if not len(corners):
+            return Bbox.null()
+        corners = corners if transform is None else transform.transform(corners)
+        return Bbox([corners.min(axis=0), corners.max(axis=0)])
 
 
 class PaperLines(LineCollection):
     """`segments`, given the collection, returns the corners of its lines in pixels."""
+
+    set = with_own_set(LineCollection)
 
     def __init__(self, segments: Callable[["PaperLines"], Floats], **style: Any) -> None:
         super().__init__([], transform=IdentityTransform(), **style)

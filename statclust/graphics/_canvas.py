@@ -14,6 +14,7 @@ from statclust.graphics._fonts import text_style
 from statclust.graphics._frame import write_titles
 from statclust.graphics._pages import given_axes, make_current, new_axes
 from statclust.graphics._settings import POINT_SIZE, graphical
+from statclust.graphics._texts import write_each
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -114,9 +115,14 @@ def write_labels(
     from matplotlib.transforms import offset_copy
 
     places = offset_copy(ax.transData, ax.figure, y=-0.8 * size * below, units="points")  # type: ignore[arg-type]
-    style = {"fontsize": size, "ha": "center", "va": "center", **text_style(labels)}
-    for across, up, label, ink in zip(x, y, labels, inks, strict=True):
-        ax.text(across, up, label, color=ink, transform=places, clip_on=True, **style)
+    style = {"ha": "center", "va": "center", "clip_on": True, **text_style(labels)}
+    write_each(ax, np.column_stack([x, y]), labels, inks, size, transform=places, **style)
+    make_room_for_labels(ax, x, y, labels, size)
+
+
+def make_room_for_labels(
+    ax: "Axes", x: Floats, y: Floats, labels: Sequence[str], size: float
+) -> None:
     ax.update_datalim(np.column_stack([x, y]))
     # Half the widest label, as a share of the Axes, at about 0.6 em for each cell of its width.
     overhang = 0.3 * size * max(map(display_width, labels)) / (ax.bbox.width * 72 / ax.figure.dpi)

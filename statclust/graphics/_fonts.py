@@ -21,8 +21,8 @@ def text_style(texts: Iterable[str | None]) -> dict[str, Any]:
     from matplotlib import rcParams
 
     style: dict[str, Any] = {"parse_math": False, "usetex": False}
-    unusual = {c for text in texts for c in text or "" if not c.isascii() and c.isprintable()}
-    if unusual:
+    letters = set("".join(filter(None, texts)))
+    if unusual := {c for c in letters if not c.isascii() and c.isprintable()}:
         style["fontfamily"] = [*rcParams["font.family"], *_fallbacks(frozenset(map(ord, unusual)))]
     return style
 

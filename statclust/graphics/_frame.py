@@ -107,7 +107,7 @@ def draw_axis(
     """
     from matplotlib.ticker import FixedLocator
 
-    from statclust._page import model_ticks, with_stamped_ticks
+    from statclust._page import model_ticks
     from statclust.graphics._ticks import RLabels, RTicks, fitting_size
 
     is_across, name = side % 2 == 1, SIDES[side - 1]
@@ -118,7 +118,7 @@ def draw_axis(
     host: Any = ax
     if side > 2 or position or len(own.get_majorticklocs()) or not ax.axison:
         host = ax.secondary_xaxis(name) if is_across else ax.secondary_yaxis(name)  # type: ignore[arg-type]
-        with_stamped_ticks(host).minorticks_off()
+        host.minorticks_off()
         host.spines[name].set_visible(False)
     axis, spine = host.xaxis if is_across else host.yaxis, host.spines[name]
     if position and position[0] == "data":

@@ -3,6 +3,7 @@
 textalloc finds the free places. Lengths are in points, and a box is left, bottom, right and top.
 """
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,9 @@ from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation
 from textalloc.non_overlapping_boxes import get_non_overlapping_boxes
 
 from statclust._core.frames import Floats
+from statclust._page import with_own_set
+from statclust.graphics._many_texts import ManyTexts
+from statclust.graphics._texts import MOST_ARTISTS
 
 # The least space around a label, and the most between it and its mark without a line.
 _MARGIN, _BESIDE = 1.0, 2.5
@@ -40,6 +44,7 @@ class Group(NamedTuple):
 class LabelLayout(Artist):
     """Draws the lines that lead to an Axes' labels, having moved the labels, which come later."""
 
+    set = with_own_set(Artist)
     zorder = 3.5
 
     def __init__(self) -> None:
@@ -74,12 +79,13 @@ class LabelLayout(Artist):
         spots = [
             _around(points, _DOT) for x, points in zip(groups, anchors, strict=True) if x.dotted
         ]
-        cases = np.vstack([marks, *spots, _boxes(others, renderer) / unit])
+        many = [x.boxes(renderer) / unit for x in ax.artists if isinstance(x, ManyTexts)]
+        cases = np.vstack([marks, *spots, *many, _boxes(others, renderer) / unit])
         large = marks[marks[:, 2] - marks[:, 0] > _LARGEST_CASE]
         taken = np.vstack([large, _boxes([ax.get_legend()], renderer) / unit])
         view, lines, dots = Bbox(ax.bbox.get_points() / unit), [], []
         for number, (group, points) in enumerate(zip(groups, anchors, strict=True)):
-            sizes = np.reshape([_size(text, renderer, unit) for text in group.texts], (-1, 2))
+            sizes = _sizes(group.texts, renderer, unit)
             radii = _radii(points, np.vstack([marks, *spots]))
             scene = (points, radii, sizes, cases, taken, view.extents)
             key = np.concatenate(scene, axis=None).tobytes()
@@ -116,6 +122,20 @@ def _move(text: Any, step: Floats) -> None:
     text.set_transform(
         text.axes.transData + ScaledTranslation(across, up, text.figure.dpi_scale_trans)
     )
+
+
+def _sizes(texts: list[Text], renderer: Any, unit: float) -> Floats:
+    """Of very many labels, those that differ only in their digits are measured once."""
+    known: dict[Any, Floats] = {}
+    found = []
+    for text in texts:
+        key: Any = text
+        if len(texts) > MOST_ARTISTS:
+            key = re.sub("[0-9]", "0", text.get_text()), hash(text.get_fontproperties())
+        if key not in known:
+            known[key] = _size(text, renderer, unit)
+        found.append(known[key])
+    return np.reshape(found, (-1, 2))
 
 
 def _size(text: Text, renderer: Any, unit: float) -> Floats:
@@ -157,7 +177,8 @@ def _around(centres: Floats, sizes: Floats | float) -> Floats:
 def _radii(points: Floats, marks: Floats) -> Floats:
     """Half the width of the largest marker at each point."""
     centres, halves = (marks[:, :2] + marks[:, 2:]) / 2, (marks[:, 2] - marks[:, 0]) / 2
-    is_there = (np.abs(points[:, None] - centres) < 0.5).all(axis=2)
+    across, up = (np.abs(points[:, [j]] - centres[:, j]) < 0.5 for j in (0, 1))
+    is_there = across & up
     return np.where(is_there, halves, 0).max(axis=1, initial=0)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby, starmap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,8 +15,10 @@ from statclust.graphics._fonts import text_style
 from statclust.graphics._pages import magnification
 from statclust.graphics._settings import LINE, POINT_SIZE, Pars, font_style
 from statclust.graphics._symbols import line_style, sizes, symbols
+from statclust.graphics._texts import MOST_ARTISTS, write_each
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
 
 #: R paints in order. Matplotlib does so among equals, and none of our plots' marks is this high.
@@ -23,6 +26,7 @@ ON_TOP = 6
 _STEPS = {"l": "default", "o": "default", "s": "steps-post", "S": "steps-pre"}
 # A capital's height and a line's, in units of the font's size.
 _CAPITAL, _LEADING = 0.73, 1.2
+_ALIGNMENTS = {0: "left", 0.5: "center", 1: "right"}
 
 
 def plot_type(type: Any) -> str:
@@ -94,6 +98,12 @@ def draw_xy(ax: "Axes", x: Floats, y: Floats, type: str, pars: Pars, z: float = 
         symbols(ax, x, y, pars.pch, pars.col, pars.bg, cex, pars.lwd, **layer(pars, z))
 
 
+def add_shape(ax: "Axes", patch: Any) -> None:
+    """A patch with straight sides, of which ``add_patch`` would solve for each one's extremes."""
+    ax.add_artist(patch)
+    ax.update_datalim(patch.get_path().vertices)
+
+
 class Fills:
     """How rectangles are painted: in `col`, or with `density` lines to the inch at an `angle`.
 
@@ -138,6 +148,10 @@ class Fills:
     def draw(self, ax: "Axes", boxes: Floats, z: float, numbers: Any = None) -> None:
         """Each row of `boxes` is a left, bottom, right and top."""
         numbers = range(len(boxes)) if numbers is None else numbers
+        if len(boxes) > MOST_ARTISTS and not (self.densities >= 0).any():
+            is_finite = np.isfinite(boxes).all(axis=1)
+            self._draw_together(ax, boxes[is_finite], z, np.asarray(numbers)[is_finite])
+            return
         for number, (left, bottom, right, top) in zip(numbers, boxes, strict=True):
             if np.isfinite([left, bottom, right, top]).all():
                 box, *lines = self.artists(number, (left, bottom), right - left, top - bottom)
@@ -145,6 +159,26 @@ class Fills:
                 for artist in (box, *lines):
                     artist.set(**layer(self.pars, z))
                     ax.add_artist(artist)
+
+    def _draw_together(self, ax: "Axes", boxes: Floats, z: float, numbers: Any) -> None:
+        from matplotlib.collections import PolyCollection
+
+        def own(values: Any) -> Any:
+            return values if len(values) == 1 else recycled(values, numbers.max() + 1)[numbers]
+
+        if not len(boxes):
+            return
+        styles = list(starmap(line_style, np.broadcast(own(self.kinds), own(self.widths))))
+        drawn = PolyCollection(
+            boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]],
+            facecolors=own(self.faces),
+            edgecolors="black" if self.borders is None else own(self.borders),
+            linestyles=[style["linestyle"] for style in styles],
+            linewidths=[style["linewidth"] for style in styles],
+            joinstyle="miter",
+            **layer(self.pars, z),
+        )
+        ax.add_collection(drawn, autolim=False)
 
 
 def write_text(
@@ -156,7 +190,7 @@ def write_text(
     shifts: Floats,
     srt: float = 0,
     transform: Any = None,
-) -> None:
+) -> list["Artist"]:
     """Each row of `adj` is the place in a label, from 0 to 1, that stands on its point.
 
     The label is then moved by its row of `shifts`, in points.
@@ -171,19 +205,30 @@ def write_text(
     common = {"va": "baseline", "rotation": srt, "rotation_mode": "anchor", **layer(pars)}
     common |= text_style(labels)
     adj, shifts, fonts = (recycled(values, count, "font") for values in (adj, shifts, fonts))
-    for row, label in enumerate(labels):
-        if not (label and heights[row] and np.isfinite(points[row]).all()):
-            continue
-        style = common | font_style(fonts[row])
-        (across, up), size = adj[row], heights[row]
-        ha = {0: "left", 0.5: "center", 1: "right"}.get(across)
-        step = -1j * up * size * (_CAPITAL + _LEADING * label.count("\n"))
-        if ha is None:
+    is_shown = np.array(list(map(bool, labels)), dtype=bool) & (heights > 0)
+    is_shown &= np.isfinite(points).all(axis=1)
+
+    def setting(row: int) -> tuple[Any, ...]:
+        """What decides a label's style, and its step from its point."""
+        label, (across, up) = str(labels[row]), adj[row]
+        measured = None if across in _ALIGNMENTS else label
+        return fonts[row], heights[row], across, up, *shifts[row], label.count("\n"), measured
+
+    written = []
+    for (face, size, across, up, right, above, breaks, measured), alike in groupby(
+        np.flatnonzero(is_shown).tolist(), setting
+    ):
+        style, rows = common | font_style(face), list(alike)
+        step = -1j * up * size * (_CAPITAL + _LEADING * breaks)
+        if measured is not None:
             family = style.get("fontfamily")
             font = FontProperties(family=family, weight=style["fontweight"], size=size)
             measure = partial(text_to_path.get_text_width_height_descent, prop=font, ismath=False)
-            step -= across * max(measure(line)[0] for line in label.split("\n"))
-        step = (step * turn + shifts[row] @ [1, 1j]) / 72
+            step -= across * max(measure(line)[0] for line in measured.split("\n"))
+        step = (step * turn + complex(right, above)) / 72
         moved = ScaledTranslation(step.real, step.imag, ax.figure.dpi_scale_trans)
-        style |= {"transform": (transform or ax.transData) + moved, "ha": ha or "left"}
-        ax.text(points[row, 0], points[row, 1], label, size=size, color=tuple(inks[row]), **style)
+        style |= {"transform": (transform or ax.transData) + moved}
+        style |= {"ha": _ALIGNMENTS.get(across, "left")}
+        texts = [str(labels[row]) for row in rows]
+        written += write_each(ax, points[rows], texts, inks[rows], size, **style)
+    return written

@@ -90,7 +90,7 @@ def plot_to_add_to(ax: "Axes | None", job: str) -> "Axes":
             "and so does the end of a notebook's cell. Draw the plot again just before this call."
         )
     # Empty Axes of the user's own have no limits to keep, unless they were set.
-    if found.has_data() or found.texts:
+    if found.has_data() or found.texts or found.artists:
         if found.get_adjustable() == "datalim" and found.get_aspect() != "auto":
             found.apply_aspect()
             found.set_adjustable("box")
@@ -200,13 +200,7 @@ def _next_cell(pars: Any, width: float, height: float) -> tuple["Figure", tuple[
 
 
 def _laid_over(under: "Axes") -> "Axes":
-    return inset(under, (0, 0, 1, 1), facecolor="none", zorder=10)
-
-
-def inset(ax: "Axes", bounds: Any, **options: Any) -> "Axes":
-    from statclust._page import with_stamped_ticks
-
-    return with_stamped_ticks(ax.inset_axes(bounds, **options))
+    return under.inset_axes((0, 0, 1, 1), facecolor="none", zorder=10)
 
 
 def add_r_axes(figure: "Figure") -> "Axes":

@@ -7,7 +7,6 @@ import numpy as np
 
 from statclust._errors import StatclustError
 from statclust.graphics._fonts import text_style
-from statclust.graphics._pages import inset
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,7 +36,8 @@ def pairs_panels(
     panels, side = {}, (1 - min(0.05 * gap, 0.9)) / count
     for up, across in np.ndindex(count, count):
         row = up if from_top else count - 1 - up
-        panel = inset(ax, (across / count, 1 - row / count - side, side, side))
+        panel = ax.inset_axes((across / count, 1 - row / count - side, side, side))
+        panel.set_in_layout(bool({up, across} & {0, count - 1}))
         # Every row and column needs numbers once, and the diagonal has none to show.
         is_corner = (up, across) == (0, count - 1)
         panel.tick_params(

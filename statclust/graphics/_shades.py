@@ -9,8 +9,9 @@ import numpy as np
 from statclust._core.frames import Floats
 from statclust._rformat import display_width
 from statclust.graphics._canvas import font_size
-from statclust.graphics._colours import colour_rows
+from statclust.graphics._colours import colour_rows, recycled
 from statclust.graphics._fonts import text_style
+from statclust.graphics._texts import write_each
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -119,6 +120,5 @@ def write_in_cells(
         **text_style(texts),
         **style,
     }
-    sizes = np.broadcast_to(sizes, len(texts))
-    for number, ((x, y), text) in enumerate(zip(places, texts, strict=True)):
-        ax.text(x, y, text, color=tuple(inks[number % len(inks)]), size=sizes[number], **style)
+    if len(texts):
+        write_each(ax, places, texts, recycled(inks, len(texts)), sizes, **style)

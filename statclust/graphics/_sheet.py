@@ -9,7 +9,6 @@ import numpy as np
 from statclust._core.frames import Floats
 from statclust._rformat import display_width
 from statclust.graphics._fonts import text_style
-from statclust.graphics._pages import inset
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,7 +74,7 @@ class Sheet:
 
     def panel(self, column: str, row: str) -> "Axes":
         """Without frame or ticks."""
-        panel = inset(self.ax, self.bounds(column, row), xticks=[], yticks=[], facecolor="none")
+        panel = self.ax.inset_axes(self.bounds(column, row), xticks=[], yticks=[], facecolor="none")
         panel.set_axes_locator(_Place(self, column, row))
         panel.spines[:].set_visible(False)
         panel.apply_aspect(panel.get_axes_locator()(panel, None))  # type: ignore[arg-type]

@@ -158,16 +158,21 @@ def _letter(character: str) -> "Path":
     from matplotlib.path import Path
     from matplotlib.textpath import TextPath
 
+    from statclust.graphics._artists import Outline
+
     if character == ".":
         return Path(np.multiply(_shapes()[0].vertices, _DOT / _RADIUS), closed=True)
     font = FontProperties(family=text_style([character]).get("fontfamily"))
     outline = TextPath((0, 0), character, size=POINT_SIZE, prop=font)
-    return Path(outline.vertices - outline.get_extents().get_points().mean(axis=0), outline.codes)
+    middle = Outline(outline.vertices, outline.codes).get_extents().get_points().mean(axis=0)
+    return Outline(outline.vertices - middle, outline.codes)
 
 
 @cache
 def _shapes() -> list["Path"]:
     from matplotlib.path import Path
+
+    from statclust.graphics._artists import Outline
 
     def polygon(*corners: tuple[float, float], size: float = 1) -> Path:
         return Path(_RADIUS * size * np.array([*corners, corners[0]]), closed=True)
@@ -187,7 +192,7 @@ def _shapes() -> list["Path"]:
     ]
     plus, small_plus, cross = strokes(root, 0), strokes(1, 0), strokes(1, 1)
     both = Path.make_compound_path
-    return [
+    shapes = [
         *(square, circle, up, plus, cross, diamond, down, both(square, cross), both(plus, cross)),
         *(both(diamond, plus), both(circle, small_plus), both(*star), both(square, small_plus)),
         *(both(circle, cross), both(square, polygon((0, 1), (1, -1), (-1, -1)))),
@@ -195,3 +200,4 @@ def _shapes() -> list["Path"]:
         *(polygon(*box, size=math.sqrt(math.pi / 4)), polygon(*kite, size=math.sqrt(math.pi / 2))),
         *(up, down),
     ]
+    return [Outline(shape.vertices, shape.codes) for shape in shapes]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from statclust.graphics import (
     size_in_points,
     text_lengths,
     text_style,
+    write_each,
 )
 
 SMALLEST_POINTS = 2.5
@@ -27,6 +29,8 @@ MARGIN = 0.04
 _WIDEST_PAGE = 16
 _LABEL_GAP_POINTS = 7
 _LONGEST_LABEL = 60
+_MOST_SHARE = 0.75
+_TURNED = {"rotation": 90, "rotation_mode": "anchor"}
 # One path for many edges draws several times faster, but Matplotlib sharpens only short paths.
 _EDGES_PER_PATH = 200
 
@@ -169,18 +173,23 @@ def write_leaves(
     shrink = min(1.0, 0.5 * room / max(lengths.max(), 1.0)) if may_shrink else 1.0
     gap = min(gap, 0.05 * room)
     layouts: dict[str, tuple[tuple[float, float], dict[str, Any]]] = {
-        "bottom": ((0, -gap / 72), {"rotation": 90, "ha": "center", "va": "top"}),
+        "bottom": ((0, -gap / 72), {**_TURNED, "ha": "right", "va": "center"}),
         "right": ((gap / 72, 0), {"ha": "left", "va": "center_baseline"}),
         "left": ((-gap / 72, 0), {"ha": "right", "va": "center_baseline"}),
     }
     step, place = layouts[side]
     moved = ax.transData + ScaledTranslation(*step, ax.figure.dpi_scale_trans)
     style = {**place, **text_style(texts), "transform": moved, **style}
-    shades = np.broadcast_to(colour_rows("col", inks), (len(texts), 4))
     places = tips if is_upright else sideways(tips)
-    for (x, y), text, size, shade in zip(places, texts, sizes * shrink, shades, strict=True):
-        ax.text(x, y, text, fontsize=size, color=tuple(shade), **style)
-    return np.minimum((1.05 * lengths * shrink + gap) / room, 0.75)
+    written = write_each(ax, places, texts, colour_rows("col", inks), sizes * shrink, **style)
+    shares = (1.05 * lengths * shrink + gap) / room
+    if len(written) == len(texts):
+        # A layout need measure only those that may stand out furthest.
+        is_outer = shares > _MOST_SHARE
+        is_outer[[0, -1, lengths.argmax(), tips[:, 1].argmin()]] = True
+        for label in compress(written, ~is_outer):
+            label.set_in_layout(False)
+    return np.minimum(shares, _MOST_SHARE)
 
 
 def height_limits(highest: float, leaf_ends: Floats, shares: Floats) -> tuple[float, float]:

@@ -222,10 +222,9 @@ def _write_in_margin(
         facing = ((0 if is_far else 1) if adj is None else adj, 0.5)
     shifts = LINE * magnification(ax) * lines[:, None] * _OUTWARDS[side - 1]
     texts = recycled(np.array(texts, dtype=object), len(places), "text").tolist()
-    style.xpd, before = True, len(ax.texts)
+    style.xpd = True
     places, srt = places if is_across else places[:, ::-1], 0 if is_along == is_across else 90
-    write_text(ax, places, texts, style, np.array([facing]), shifts, srt, region)
-    for written in ax.texts[before:]:
+    for written in write_text(ax, places, texts, style, np.array([facing]), shifts, srt, region):
         # What belongs to the page must not widen one plot's margins.
         written.set_in_layout(not outer or ax.figure.get_layout_engine() is None)
 

@@ -70,3 +70,37 @@ def test_a_change_after_saving_is_drawn():
     figure.set_facecolor("red")
     plt.draw()
     assert np.asarray(figure.canvas.buffer_rgba())[0, 0].tolist() == [255, 0, 0, 255]
+
+
+MANY = np.arange(201.0)
+
+
+def test_many_labels_are_one_artist_and_stay_text_in_a_drawing():
+    ax = sc.plot(MANY, MANY, axes=False, ann=False)
+    sc.text(MANY, MANY, [f"case ${x:g}$" for x in MANY])
+    assert not ax.texts
+    with plt.rc_context({"svg.fonttype": "none"}):
+        ax.figure.savefig(file := io.StringIO(), format="svg")
+    assert "case $200$</text>" in file.getvalue()
+
+
+@pytest.mark.parametrize("options", [{"pos": 2}, {"srt": 60, "adj": [0, 1]}])
+def test_many_labels_stand_where_few_do(options):
+    boxes = []
+    for count in (1, len(MANY)):
+        ax = sc.plot([0, 2], [0, 2])
+        sc.text([1] * count, [1] * count, ["Label 7…"] * count, **options)
+        boxes.append([*ax.texts, *ax.artists][0].get_window_extent().extents)
+    np.testing.assert_allclose(*boxes, atol=2)
+
+
+def test_letters_that_join_are_left_to_matplotlib():
+    ax = sc.plot(MANY, MANY)
+    sc.text(MANY, MANY, ["e\N{COMBINING ACUTE ACCENT}"] * len(MANY))
+    assert len(ax.texts) == len(MANY)
+
+
+def test_many_rectangles_keep_their_colours_around_a_missing_one():
+    ax = sc.plot(MANY, MANY, type="n")
+    sc.rect(np.where(MANY == 1, np.nan, MANY), 0, MANY + 1, 1, col=["red", "blue"])
+    assert ax.collections[-1].get_facecolor()[:3, 0].tolist() == [1, 1, 0]

@@ -17,6 +17,7 @@ from statclust._errors import StatclustError
 from statclust._rformat import label_text, number_text, rformat, shortened
 from statclust.base import round_values
 from statclust.graphics import (
+    add_shape,
     axes_or_new_page,
     colour_rows,
     colours,
@@ -236,10 +237,12 @@ def _draw_bars(
     ax: Axes, widths: Floats, edges: Floats, inks: Floats, n: int, orientation: Any
 ) -> None:
     """One cluster's bars, which are merged if the `n` of all the clusters are too many."""
+    from matplotlib.patches import StepPatch
+
     count = min(len(widths), 1 + len(widths) * _MOST_BARS // n)
     ends = np.linspace(0, len(widths), count + 1).astype(int)
     bars, edges, inks = widths[ends[:-1]], edges[ends], inks[ends[:-1]]
     if (inks == inks[0]).all():
-        ax.stairs(bars, edges, orientation=orientation, fill=True, color=inks[0])
+        add_shape(ax, StepPatch(bars, edges, orientation=orientation, color=inks[0], linewidth=0))
     else:
         ax.barh(edges[:-1], bars, np.diff(edges), align="edge", color=inks)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from statclust._core.frames import Floats
+from statclust._core.frames import Floats, Mask
 from statclust._core.types import Axes
 from statclust.graphics import line_style
 
@@ -12,6 +12,7 @@ _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 # Three strokes that rise to the right.
 _STROKES = np.array([[(-0.5, 0), (0, 0.5)], [(-0.5, -0.5), (0.5, 0.5)], [(0, -0.5), (0.5, 0)]])
 _THIN = 0.75
+_MOST_CELLS = 900
 
 
 def draw_polygons(ax: Axes, corners: Any, faces: Any, edges: Any, width: float = _THIN) -> None:
@@ -32,6 +33,25 @@ def squares(places: Floats, sides: Any = 1) -> Floats:
     return places[:, None] + np.reshape(sides, (-1, 1, 1)) * _SQUARE
 
 
+def cell_outlines(is_shown: Mask) -> Floats:
+    """Of a matrix whose first row is on top. Very many cells are joined in strips, both ways."""
+    n = len(is_shown)
+    if is_shown.size <= _MOST_CELLS:
+        rows, columns = np.nonzero(is_shown)
+        return squares(np.column_stack([columns + 1.0, n - rows]))
+    corners = np.vstack([_strips(is_shown), _strips(is_shown.T)[..., ::-1]])
+    return np.asarray(corners * (1, -1) + (0.5, n + 0.5))
+
+
+def _strips(is_shown: Mask) -> Floats:
+    """The corners of each run along a row, counted across and down."""
+    rows, edges = np.nonzero(np.diff(is_shown, prepend=False, append=False))
+    top, left, right = rows[::2], edges[::2], edges[1::2]
+    return np.array([(left, top), (right, top), (right, top + 1), (left, top + 1)]).transpose(
+        2, 0, 1
+    )
+
+
 def _draw_discs(ax: Axes, places: Floats, widths: Floats, faces: Any, edges: Any) -> None:
     from matplotlib.collections import EllipseCollection
 
@@ -43,11 +63,15 @@ def _draw_discs(ax: Axes, places: Floats, widths: Floats, faces: Any, edges: Any
 
 
 def draw_glyphs(
-    ax: Axes, method: str, places: Floats, sizes: Floats, faces: Any, edges: Any
+    ax: Axes, method: str, places: Floats, sizes: Floats, faces: Any, edges: Any, cell: float
 ) -> None:
-    """`sizes` run from -1 to 1."""
+    """`sizes` run from -1 to 1, and a `cell` is so many points wide."""
     if method == "circle":
-        _draw_discs(ax, places, 0.9 * np.sqrt(np.abs(sizes)), faces, edges)
+        widths = 0.9 * np.sqrt(np.abs(sizes))
+        if edges is faces and len(places) > _MOST_CELLS:
+            # A disc that is wider by its rim looks the same, and draws three times faster.
+            widths, edges = widths + _THIN / cell, "none"
+        _draw_discs(ax, places, widths, faces, edges)
     elif method == "square":
         draw_polygons(ax, squares(places, np.sqrt(np.abs(sizes))), faces, edges)
     elif method == "ellipse":

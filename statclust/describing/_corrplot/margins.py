@@ -17,13 +17,16 @@ from statclust.graphics import (
     POINT_SIZE,
     fitted_size,
     longest_text,
+    recycled,
     size_in_cells,
     size_in_points,
     text_style,
+    write_each,
     write_in_cells,
 )
 
 _LONGEST_NAME, _SMALLEST_NAME, _MOST_FOR_NAMES = 40, 3, 0.35
+_MOST_NAMES = 60
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,8 @@ class Names:
         return np.array([across + gap if across else 0, top, up * max(math.cos(angle), 0)])
 
     def write(self, ax: Axes, grid: Grid, cell: float) -> None:
+        from matplotlib.transforms import ScaledTranslation
+
         n, shown = len(grid.shown), grid.shown
         if self.position == "d":
             names = grid.row_names[: min(shown.shape)]
@@ -75,21 +80,24 @@ class Names:
         rows, columns = self.rows_and_columns(grid)
         size = self.size(cell)
         gap, step = self.offset * size, math.ceil(0.9 * size / cell / max(self.cex, 1))
-        style = {"size": size, "textcoords": "offset points", **text_style([*rows, *columns])}
-        style |= {"annotation_clip": False, "va": "center_baseline", "in_layout": False}
+        style = {"va": "center_baseline", "in_layout": False, **text_style([*rows, *columns])}
         lefts, tops = shown.argmax(axis=1) + 0.5, n + 0.5 - shown.argmax(axis=0)
         kept_rows, kept_columns = (np.flatnonzero(shown.any(axis=axis)) for axis in (1, 0))
-        for number, row in list(enumerate(kept_rows))[::step] if rows else ():
-            x = lefts[row] if self.position == "td" else lefts[kept_rows].min()
-            ink = tuple(self.inks[number % len(self.inks)])
-            ax.annotate(rows[row], (x, n - row), (-gap, 0), ha="right", color=ink, **style)
-        style |= {"rotation": self.angle, "rotation_mode": "anchor", "ha": "left"}
-        if self.angle == 0:
-            style |= {"ha": "center", "va": "bottom"}
-        for number, column in list(enumerate(kept_columns))[::step] if columns else ():
-            y = tops[column] if self.position == "ld" else tops[kept_columns].max()
-            ink = tuple(self.inks[number % len(self.inks)])
-            ax.annotate(columns[column], (column + 1, y), (0, gap), color=ink, **style)
+
+        def write(names: Any, kept: Any, x: Any, y: Any, shift: Any, **own: Any) -> None:
+            places = np.column_stack(np.broadcast_arrays(x, y))[::step]
+            texts, inks = [names[i] for i in kept[::step]], recycled(self.inks, len(kept))[::step]
+            moved = ax.transData + ScaledTranslation(*shift, ax.figure.dpi_scale_trans)
+            write_each(ax, places, texts, inks, size, _MOST_NAMES, transform=moved, **style | own)
+
+        if rows and len(kept_rows):
+            x = lefts[kept_rows] if self.position == "td" else lefts[kept_rows].min()
+            write(rows, kept_rows, x, n - kept_rows, (-gap / 72, 0), ha="right")
+        if columns and len(kept_columns):
+            y = tops[kept_columns] if self.position == "ld" else tops[kept_columns].max()
+            turned = {"rotation": self.angle, "rotation_mode": "anchor", "ha": "left"}
+            own = {"ha": "center", "va": "bottom"} if self.angle == 0 else turned
+            write(columns, kept_columns, kept_columns + 1, y, (0, gap / 72), **own)
 
 
 @dataclass(frozen=True)

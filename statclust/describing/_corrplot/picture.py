@@ -284,7 +284,7 @@ def corrplot(
         make_room(ax, grid, names, legend, margins)
     view, cell = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}, cell_size(ax)
     ax.set(**view)
-    cells, background = glyphs.squares(grid.places(grid.shown)), colour_rows("bg", bg)[0]
+    cells, background = glyphs.cell_outlines(grid.shown), colour_rows("bg", bg)[0]
     glyphs.draw_polygons(ax, cells, [background], "none")
     ax.collections[-1].set_zorder(0.9)
     places, sizes = grid.places(drawn), scale.sizes(values[drawn])
@@ -304,7 +304,7 @@ def corrplot(
             hatching = glyphs.hatching(places, sizes, which)
             glyphs.draw_strokes(ax, hatching, colour_rows("shade_col", shade_col), 1, shade_lwd)
     elif method != "number":
-        glyphs.draw_glyphs(ax, method, places, sizes, inks, edges)
+        glyphs.draw_glyphs(ax, method, places, sizes, inks, edges, cell)
     missing, na_ink = (
         grid.places(is_in_use & np.isnan(values)),
         colour_rows("na_label_col", na_label_col),

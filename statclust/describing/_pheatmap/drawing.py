@@ -12,7 +12,7 @@ from statclust._core.types import Axes
 from statclust._rformat import shortened
 from statclust.describing._heat_parts import Labels, Side, draw_cells, draw_tree
 from statclust.describing._pheatmap.annotations import Track
-from statclust.graphics import Sheet, Stretch, longest_text, size_in_points, text_style
+from statclust.graphics import Sheet, Stretch, longest_text, size_in_points, text_style, write_each
 from statclust.hierarchy import Dendrogram
 
 _GAP, _TRACK_GAP, _TREE_GAP, _AFTER_LABELS, _EDGE = 4, 2, 5, 10, 2
@@ -166,9 +166,9 @@ class Picture:
             texts = self.numbers[cells]
             style = {"ha": "center", "va": "center", "in_layout": False, **self.number_style}
             style |= text_style(texts.ravel())
-            across_places, up_places = along.places, up.places
-            for i, j in np.argwhere(texts != ""):
-                image.text(across_places[j], up_places[i], texts[i, j], **style)
+            i, j = np.nonzero(texts != "")
+            places = np.column_stack([along.places[j], up.places[i]])
+            write_each(image, places, texts[i, j], style.pop("color"), style.pop("size"), **style)
         image.yaxis.tick_right()
         row_labels.write(image.yaxis, up)
         column_labels.write(image.xaxis, along, **_slanted(self.angle))

@@ -22,6 +22,7 @@ from statclust.base import scale
 from statclust.distance import Dist, as_dist, checked_table, require_usable
 from statclust.graphics import (
     POINT_SIZE,
+    add_shape,
     axes_or_new_page,
     chosen_dimensions,
     colour_rows,
@@ -234,8 +235,7 @@ def _draw_ellipses(
 
     for each, edge, density in zip(ellipses, edges, hatching, strict=True):
         hatch = "/" * round(density / _LINES_IN_A_HATCH)
-        patch = ax.add_patch(Polygon(each.outline(), fill=False, color=tuple(edge), hatch=hatch))
-        patch.set_linewidth(0.9)
+        add_shape(ax, Polygon(each.outline(), fill=False, color=tuple(edge), hatch=hatch, lw=0.9))
     links = [link(*pair, lines == 2) for pair in combinations(ellipses, 2)] if lines else []
     if segments := [ends for ends in links if ends is not None]:
         ax.add_collection(LineCollection(segments, colors=colours("col", 6), lw=0.8), False)

@@ -204,8 +204,8 @@ def draw_scales(ax: Axes, window: Window, ink: Any) -> None:
     right.set_ticks(axis_ticks(*sorted(ylim)))
     top.tick_params(colors=ink)
     right.tick_params(colors=ink, labelrotation=90)
-    for label in right.get_yticklabels():
-        label.set_verticalalignment("center")
+    for tick in right.yaxis.majorTicks:
+        tick.label2.set_verticalalignment("center")
 
 
 def draw_pairs(

@@ -23,13 +23,14 @@ from statclust.graphics import (
     font_size,
     given_labels,
     limits,
+    make_room_for_labels,
     pairs_panels,
     place_labels,
     set_titles,
     size_in_points,
     symbols,
     text_style,
-    write_labels,
+    write_each,
 )
 from statclust.reduction._loadings.result import WithLoadings, loadings_table
 
@@ -186,16 +187,21 @@ def write_beside(
     ax: Axes, places: Floats, names: list[str], size: float, inks: Any, pos: Any
 ) -> None:
     """Labels on the sides that R's `pos` numbers, with the view widened for them."""
+    from matplotlib.colors import to_rgba_array
     from matplotlib.transforms import ScaledTranslation
 
-    sides, before = np.resize(chosen_dimensions("pos", pos, 4), len(names)), len(ax.texts)
-    if names:
-        write_labels(ax, places[:, 0], places[:, 1], names, size, inks)
-    for text, side in zip(ax.texts[before:], sides, strict=True):
-        step, ha, va = _SIDES[side]
+    sides = np.resize(chosen_dimensions("pos", pos, 4), len(names))
+    if not names:
+        return
+    words, shades = np.array(names, dtype=object), to_rgba_array(inks)
+    style = {"clip_on": True, "in_layout": False, **text_style(names)}
+    for side in np.unique(sides):
+        (step, ha, va), rows = _SIDES[side], sides == side
         across, up = np.multiply(step, 0.4 * size / 72)
         shift = ScaledTranslation(across, up, ax.figure.dpi_scale_trans)
-        text.set(transform=ax.transData + shift, ha=ha, va=va, in_layout=False)
+        style |= {"transform": ax.transData + shift, "ha": ha, "va": va}
+        write_each(ax, places[rows], words[rows], shades[rows], size, **style)
+    make_room_for_labels(ax, places[:, 0], places[:, 1], names, size)
 
 
 def draw_values(ax: Axes, values: Floats, label: str | None = None, **style: Any) -> None:
