@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from statclust._core.factors import as_factor
-from statclust._core.frames import Floats, as_series, has_missing, is_numeric
+from statclust._core.factors import as_factor, codes_and_levels
+from statclust._core.frames import Floats, Mask, as_series, has_missing, is_numeric
+from statclust._core.labelled import named_axis
 from statclust._rformat import axis_labels, is_default_axis, label_text, r_type
 from statclust.base import round_values
 
@@ -43,21 +45,38 @@ def _column(x: Any) -> pd.Series:
     return x
 
 
+def _is_factor(x: Any) -> bool:
+    return isinstance(x, pd.Series) and isinstance(x.dtype, pd.CategoricalDtype)
+
+
 def _is_text(x: pd.Series) -> bool:
     return r_type(x) == "character"
 
 
-def _texts(x: pd.Series) -> pd.Series:
-    factor = as_factor(x)
-    labels = np.array([*map(label_text, factor.categories), None], dtype=object)
-    return pd.Series(labels[factor.codes])
+def _texts(x: pd.Series) -> NDArray[Any]:
+    codes, levels = codes_and_levels(x)
+    return np.array([*map(label_text, levels.tolist()), None], dtype=object)[codes]
 
 
-def _alike(left: pd.Series, right: pd.Series) -> tuple[pd.Series, pd.Series]:
+def _holds_numbers(x: pd.Series) -> bool:
+    return isinstance(x.dtype, np.dtype) and x.dtype.kind in "biuf"
+
+
+def _floats(x: pd.Series) -> Floats:
+    """Of numbers, or of a factor whose levels are numbers."""
+    plain = x if _holds_numbers(x) else x.astype("Float64").astype(np.float64)
+    return np.asarray(plain.values, np.float64)
+
+
+def _alike(left: pd.Series, right: pd.Series) -> tuple[NDArray[Any], NDArray[Any]]:
     """As R coerces them: to text if either holds text, and otherwise to numbers."""
-    if any(_is_text(x) and not is_numeric(as_factor(x).categories) for x in (left, right)):
+    if any(_is_text(x) and not is_numeric(codes_and_levels(x)[1]) for x in (left, right)):
         return _texts(left), _texts(right)
-    return left.astype("Float64").astype(np.float64), right.astype("Float64").astype(np.float64)
+    return _floats(left), _floats(right)
+
+
+def _truths(values: Mask, missing: Mask) -> pd.Series:
+    return pd.Series(pd.arrays.BooleanArray(values, missing), copy=False)
 
 
 def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -74,21 +93,24 @@ def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]
             ]
         elif compare not in (operator.eq, operator.ne) and any(map(_is_text, sides)):
             raise ValueError("text and unordered factors can only be compared with == and !=")
-        left, right = (x.to_numpy() for x in _alike(*sides))
-        return pd.Series(compare(left, right), dtype="boolean").mask(pd.isna(left) | pd.isna(right))
+        left, right = _alike(*sides)
+        return _truths(compare(left, right), pd.isna(left) | pd.isna(right))
 
     return compared
 
 
 def _logical(x: Any) -> Any:
-    numbers = pd.Series(_numbers(x))
-    truths = (numbers != 0).astype("boolean").mask(numbers.isna())
+    if isinstance(x, pd.Series) and isinstance(x.dtype, pd.BooleanDtype):
+        return pd.Series(x.array, copy=False)
+    numbers = pd.Series(_numbers(x)).to_numpy()
+    truths = _truths(numbers != 0, np.isnan(numbers))
     return truths if isinstance(x, pd.Series) else truths[0]
 
 
 def _is_in(x: Any, values: Any) -> pd.Series:
-    x, wanted = _alike(_column(x), as_series(values))
-    return x.isin(wanted)
+    found, wanted = _alike(_column(x), as_series(values))
+    name = None if found.dtype == object else x.name
+    return pd.Series(found, dtype=found.dtype, name=name).isin(wanted)
 
 
 def _factor(x: Any, levels: Any = None, labels: Any = None, ordered: Any = None) -> pd.Series:
@@ -102,7 +124,7 @@ def _factor(x: Any, levels: Any = None, labels: Any = None, ordered: Any = None)
 
 
 def _as_numeric(x: Any) -> Any:
-    if isinstance(x, pd.Series) and isinstance(x.dtype, pd.CategoricalDtype):
+    if _is_factor(x):
         return (x.cat.codes + 1.0).mask(x.isna())
     is_text = isinstance(x, pd.Series) and r_type(x) == "character"
     return _numbers(pd.to_numeric(x) if is_text else x)
@@ -111,7 +133,7 @@ def _as_numeric(x: Any) -> Any:
 def _ifelse(test: Any, yes: Any, no: Any) -> pd.Series:
     test = _logical(_column(test))
     # R takes a factor's codes here, and not its labels.
-    yes, no = (_as_numeric(x) if hasattr(x, "cat") else x for x in (yes, no))
+    yes, no = (_as_numeric(x) if _is_factor(x) else x for x in (yes, no))
     chosen = np.where(test.to_numpy(dtype=bool, na_value=False), yes, no)
     return pd.Series(chosen).mask(test.isna())
 
@@ -121,18 +143,21 @@ def cbind(parts: list[tuple[str, Any]]) -> pd.DataFrame:
     for name, x in parts:
         is_matrix = isinstance(x, pd.DataFrame)
         names += x.columns.tolist() if is_matrix else [name]
-        blocks.append((_numbers(x) if is_matrix else _bound(name, x)).to_numpy().T)
+        blocks.append(_numbers(x).to_numpy().T if is_matrix else _bound(name, x))
     values = np.vstack(blocks).T
-    is_whole = all(hasattr(x, "cat") or (x.ndim == 1 and x.dtype.kind in "biu") for _, x in parts)
+    is_whole = all(x.ndim == 1 and (x.dtype.kind in "biu" or _is_factor(x)) for _, x in parts)
     if is_whole and not has_missing(values):
         values = values.astype(np.int64)
-    labels = pd.Index(names) if any(name != "" for name in names) else None
-    return pd.DataFrame(values, columns=labels, copy=False)
+    labels = named_axis(*names) if set(map(type, names)) == {str} else pd.Index(names)
+    is_named = any(name != "" for name in names)
+    return pd.DataFrame(values, columns=labels if is_named else None, copy=False)
 
 
-def _bound(name: str, x: Any) -> Any:
+def _bound(name: str, x: Any) -> Floats:
+    if _holds_numbers(_column(x)):
+        return _floats(x)
     try:
-        return _as_numeric(_column(x))
+        return _as_numeric(x).to_numpy()
     except ValueError:
         raise ValueError(f"{name or 'a column'} holds text; leave it out") from None
 

@@ -192,9 +192,11 @@ def new_cases(newdata: Any, design: Design | None, columns: pd.Index) -> Numeric
 
 
 def in_columns(x: Any, columns: pd.Index, argument: str) -> NumericTable:
-    """`matching_columns`, with no DataFrame made for an array or a row that already fits."""
+    """`matching_columns`, with no work for what already fits."""
     if type(x) is np.ndarray and x.ndim in (1, 2) and x.shape[-1] == len(columns):
         return numeric_table(x.reshape(-1, len(columns)), argument)
+    if isinstance(x, pd.DataFrame) and x.columns.equals(columns):
+        return numeric_table(x, argument)
     return matching_columns(x, columns, argument)
 
 
@@ -275,7 +277,12 @@ def _chosen_rows(subset: Any, index: pd.Index, data: Any) -> Ints | slice:
     if isinstance(subset, str):
         columns = data if isinstance(data, Columns) else Columns(data, "data")
         subset = as_series(variable(parse(subset), columns, {}), "subset").array
-    rows = _positions(subset, index)
+        if isinstance(subset, pd.arrays.BooleanArray):
+            subset = subset.to_numpy(np.bool_, na_value=False)
+    if type(subset) is np.ndarray and subset.dtype == np.bool_ and subset.shape == index.shape:
+        rows = np.flatnonzero(subset)
+    else:
+        rows = _positions(subset, index)
     if len(rows) == 0:
         raise StatclustError("subset chooses no row.")
     return rows

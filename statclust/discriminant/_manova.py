@@ -225,7 +225,7 @@ class Manova(Result):
         return ManovaSummary(
             mark_matrix(stats),
             later(_square_frames, own, self.ss[_RESIDUALS].columns.view()),
-            later(_by_term, eigenvalues, terms),
+            later(_labelled, eigenvalues, terms, None),
         )
 
     def _freedoms(self, terms: list[str]) -> list[int]:
@@ -233,7 +233,7 @@ class Manova(Result):
         return [df[term] for term in terms]
 
     def _residual_sphering(self, ss: dict[str, Floats], tol: float) -> Floats:
-        error, responses = ss[_RESIDUALS], self.coefficients.columns
+        error, responses = ss[_RESIDUALS], self.ss[_RESIDUALS].columns
         if self.df_residual < len(error):
             raise StatclustError(
                 f"A test of {len(error)} responses needs as many residual degrees of freedom, and "
@@ -265,8 +265,8 @@ def _square_frames(matrices: dict[str, Floats], labels: pd.Index) -> dict[str, p
     }
 
 
-def _by_term(values: Floats, terms: list[str]) -> pd.DataFrame:
-    return mark_matrix(pd.DataFrame(values, named_axis(*terms)))
+def _labelled(values: Floats, rows: list[str], columns: pd.Index | None) -> pd.DataFrame:
+    return mark_matrix(pd.DataFrame(values, named_axis(*rows), columns))
 
 
 def _test(test: str, eigenvalues: list[float], q: int, error_df: int) -> list[float]:
@@ -362,10 +362,10 @@ def manova(
     assert design is not None
     numbers = {name: j for j, name in enumerate(dict.fromkeys([_INTERCEPT, *owners]))}
     return Manova(
-        coefficients=mark_matrix(pd.DataFrame(coefficients, named_axis(*names), labels)),
+        coefficients=later(_labelled, coefficients, names, labels),
         residuals=later(_residuals, model, y, coefficients, labels),
         fitted_values=later(_fitted_values, model, coefficients, labels),
-        ss=_square_frames(ss, labels),
+        ss=later(_square_frames, ss, labels),
         df=pd.Series(np.array(list(df.values())), named_axis(*df), copy=False),
         rank=rank,
         df_residual=len(y) - rank,
@@ -469,7 +469,7 @@ def summary_aov(fit: Manova, intercept: bool = False) -> AovSummary:
     cells[:, 3, -1] = np.nan
     cells[:, 4] = fdtrc(df, fit.df_residual, cells[:, 3])
     tables, headings = {}, ("Df", "Sum Sq", "Mean Sq", "F value", "Pr(>F)")
-    for position, response in enumerate(fit.coefficients.columns.tolist()):
+    for position, response in enumerate(fit.ss[_RESIDUALS].columns.tolist()):
         label = response if isinstance(response, str) and response else str(position + 1)
         label = f"{label}.{position + 1}" if label in tables else label
         axes = named_axis(*names), named_axis(*headings)

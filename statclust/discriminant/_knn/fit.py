@@ -176,7 +176,10 @@ def knn_cv(
 
 
 def _test_cases(test: Any, columns: pd.Index) -> NumericTable:
-    fits = type(test) is np.ndarray and test.shape[1:] == (len(columns),)
+    if isinstance(test, pd.DataFrame):
+        fits = test.columns.equals(columns)
+    else:
+        fits = type(test) is np.ndarray and test.shape[1:] == (len(columns),)
     cases = numeric_table(test if fits else _test_frame(test, columns), "test")
     if not is_squarable(cases.values):
         cases.refuse_infinite("knn()")

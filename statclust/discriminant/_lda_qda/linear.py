@@ -11,6 +11,7 @@ from statclust._core.arguments import finite_number, flag, match_option, whole_n
 from statclust._core.decompositions import (
     involved_in,
     name_dependent,
+    qr_triangle,
     refuse_constant,
     right_singular,
 )
@@ -38,6 +39,8 @@ from statclust.discriminant._lda_qda.training import (
     training_model,
 )
 from statclust.reporting import Term
+
+_WORTH_SHORTENING = 4000
 
 
 class LDA(Classifier):
@@ -321,7 +324,10 @@ def _spreads(training: Training, tol: float) -> Floats:
 
 def _sphering(training: Training, root: Floats, spreads: Floats, tol: float) -> Floats:
     """For the covariance matrix root' root."""
-    values, vectors = right_singular(root * (1 / spreads))
+    standard = root * (1 / spreads)
+    # LAPACK starts on a long matrix with this very step, but then makes the left vectors too.
+    is_long = len(root) > 2 * len(spreads) and root.size > _WORTH_SHORTENING
+    values, vectors = right_singular(qr_triangle(standard) if is_long else standard)
     rank = int(np.count_nonzero(values > tol))
     if rank == 0:
         raise StatclustError(f"tol={tol:g} is so large that every variable counts as constant.")
