@@ -232,7 +232,9 @@ class _Clustering:
             return
         self.reason = None if k is None else job.say(AS_GIVEN)
         if has_vote:
-            k, held = vote(job, self.cases, self.fit.method, diss=self.d)
+            # The vote leaves out incomplete cases, and then needs a tree of its own.
+            is_same = not self.options.set and not self.cases.isna().any(axis=None)
+            k, held = vote(job, self.cases, self.fit if is_same else self.fit.method, diss=self.d)
             self.choice = held if held and held.best_k else None
         elif k is None and self.chose_for_itself():
             self.reason = job.say(BY_ITSELF)

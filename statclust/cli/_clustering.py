@@ -22,7 +22,7 @@ _MOST_IN_VOTE, _MOST_IN_STARTS = 10_000, 100_000
 _STARTS_IN_VOTE = 3
 
 
-def vote(job: Job, x: pd.DataFrame, method: str, **more: Any) -> tuple[int, Any]:
+def vote(job: Job, x: pd.DataFrame, method: str | sc.HClust, **more: Any) -> tuple[int, Any]:
     """The number of clusters, and the vote, if the data allow for one."""
     options, complete, held = job.options, x.dropna(), None
     fewest = 2 if options.min_nc is None else options.min_nc

@@ -18,6 +18,7 @@ from statclust.reporting import Look, Term
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_MOST_LISTED = 300
 #: The only modules whose functions a script may call, and how it names them.
 _PREFIXES = {
     "builtins": "",
@@ -117,6 +118,11 @@ class Job(Script):
         #: The column that names the cases.
         self.id: str | None = None
         self._notes: list[str] = []
+
+    @property
+    def is_too_wide(self) -> bool:
+        """Whether what has a line for each variable is to be held back for --full."""
+        return self.x.shape[1] > _MOST_LISTED and not self.options.full
 
     def say(self, text: str) -> str:
         return Look(self.options.language).label(text)

@@ -28,7 +28,7 @@ _ANALYSES = {
 }
 #: A note's last sentence, if it names an option.
 _ADVICE = re.compile(r"(?:(?<=\.) |(?<=。))[^.。']*--[a-z][^.。']*[.。]$")
-_MOST_LISTED, _LONGEST_LISTED = 12, 24
+_MOST_LISTED, _LONGEST_LISTED, _MOST_ROWS = 12, 24, 100
 #: SPSS's labels, for the columns that R's style adds. Any others are factor scores.
 _LABELS = {
     "cluster": "Cluster Number of Case",
@@ -52,6 +52,8 @@ def run(options: argparse.Namespace) -> None:
             choose_variables(job, source.loaded)
         job.do(sc.set_seed, options.seed)
         outcome = analyse(job)
+        if job.is_too_wide and options.command in ("discriminant", "reliability"):
+            _shorten(job, outcome)
         report, printed = _document(job, outcome, title)
         has_notes = options.language != "en" or not outcome.r_output_is_whole
         on_screen = job.notes if has_notes and not options.script else []
@@ -86,6 +88,16 @@ def _check_destinations(options: argparse.Namespace) -> None:
             if is_same_file(file, other):
                 raise StatclustError(f"--{name} is {role}. Choose another name.")
         taken[f"the same file as --{name}"] = file
+
+
+def _shorten(job: Job, outcome: Outcome) -> None:
+    """The other subcommands' reports have their own ways with very many variables."""
+    outcome.parts = [
+        job.inline(steps.for_the_screen, x, _MOST_ROWS) if isinstance(x, sc.Report) else x
+        for x in outcome.parts
+    ]
+    outcome.screen_parts, outcome.r_output_is_whole = None, False
+    outcome.r_output = [("--full also prints: the fit.", None)] if outcome.r_output else []
 
 
 def _document(job: Job, outcome: Outcome, title: str) -> tuple[sc.Report, sc.Report]:

@@ -36,7 +36,7 @@ from statclust.reporting import (
 
 #: The most cases of a table in a silhouette, whose time grows with the square of their number.
 MOST_IN_SILHOUETTE = 20_000
-_LONGEST_WORD, _MOST_ROWS = 17, 20
+_LONGEST_WORD = 17
 _LLOYD_ROUNDS = 300
 _MOST_CELLS = 1_000_000
 _ON_SCREEN = ("Cluster Profile", KEY)
@@ -407,13 +407,15 @@ def named(clusters: pd.Series, names: list[str], noise: str = "0") -> pd.Series:
     return labelled(clusters, dict(enumerate([noise, *names])))
 
 
-def for_the_screen(report: sc.Report) -> sc.Report:
-    """Shorten the report of a clustering for a terminal.
+def for_the_screen(report: sc.Report, most: int = 20) -> sc.Report:
+    """Shorten a report for a terminal, or one of very many variables for any reader.
 
     Parameters
     ----------
     report : Report
         The whole report.
+    most : int, default 20
+        The most rows of a table that stays in the body.
 
     Returns
     -------
@@ -422,7 +424,7 @@ def for_the_screen(report: sc.Report) -> sc.Report:
     """
     return sc.Report(
         appendix(x)[0]
-        if isinstance(x, sc.Table) and len(x.rows) > _MOST_ROWS and x.title not in _ON_SCREEN
+        if isinstance(x, sc.Table) and len(x.rows) > most and x.title not in _ON_SCREEN
         else x
         for x in report
     )

@@ -66,8 +66,7 @@ class Picture:
         raise NotImplementedError
 
     def png(self, look: Look) -> bytes:
-        # Not through pyplot, so that no window system is needed and no figure stays open.
-        from matplotlib.figure import Figure as Canvas
+        from statclust._page import Figure as Canvas
 
         canvas, picture = Canvas(figsize=self.size, layout="constrained"), io.BytesIO()
         self._draw(canvas.add_subplot(), look)

@@ -77,3 +77,19 @@ def test_well_spread_starts_in_the_vote():
     assert sc.nbclust(x, method="kmeans", index="ch", max_nc=7, nstart=2).best_k == 6
     with pytest.raises(sc.StatclustError, match="a tree has no starts"):
         sc.nbclust(x, method="average", nstart=2)
+
+
+def test_the_vote_takes_a_tree_that_is_built_already():
+    x = sc.data("USArrests")
+    tree = sc.hclust(sc.dist(x), "average")
+    found, built = (sc.nbclust(x, method=each, index="ch") for each in (tree, "average"))
+    assert found.all_index.equals(built.all_index)
+    with pytest.raises(sc.StatclustError, match="a tree of 50 cases, but 40 are judged"):
+        sc.nbclust(x[:40], method=tree)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["reliability", "discriminant --groups group"])
+def test_a_line_for_each_of_many_variables_is_held_back(run, command):
+    wide(1).assign(group=["a", "b"] * 20).to_csv("wide.csv", index=False)
+    assert len(run(f"{command} wide.csv")) < 6000

@@ -54,6 +54,8 @@ def cluster_map(found: Evidence) -> list[Item]:
 
 def _numbers(cases: pd.DataFrame, is_as_clustered: bool) -> pd.DataFrame:
     """A missing value is drawn at its variable's mean."""
+    if is_as_clustered and (cases.dtypes == np.float64).all() and np.isfinite(cases).all(axis=None):
+        return cases
     x = cases.apply(lambda column: as_codes(column) if is_rating(column) else column)
     x = x.loc[:, [is_numeric(each) or each.nunique() <= _MOST_CATEGORIES for _, each in x.items()]]
     if not all(is_numeric(column) for _, column in x.items()):

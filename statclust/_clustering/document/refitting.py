@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar, copy_context
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,9 @@ import pandas as pd
 from statclust._clustering.running import runner_and_k
 from statclust._errors import StatclustWarning
 from statclust.distance import Dist
+
+#: Set while only a fit's clusters are wanted, so that a method can skip costly advice on them.
+IS_REFIT = ContextVar("is_refit", default=False)
 
 
 def refitting(
@@ -34,9 +38,12 @@ def refitting(
         is_ordered = runner.method is not None and runner.method.needs_order
         shown = sample.sort_index() if is_ordered else sample
         more = {} if weight is None else {"weight": np.asarray(weight)[shown.index]}
+        context = copy_context()
+        context.run(IS_REFIT.set, True)
         # What a method warns of in a sample says nothing about the user's own fit.
         with warnings.catch_warnings(action="ignore", category=StatclustWarning):
-            labels = np.asarray(replace(runner, options=runner.options | more).run(shown, k)[1])
+            run = replace(runner, options=runner.options | more).run
+            labels = np.asarray(context.run(run, shown, k)[1])
         return pd.Series(labels, shown.index).loc[sample.index] if is_ordered else labels
 
     return cases, again

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from statclust._core.decompositions import eigen
 from statclust._core.frames import Floats, Mask
-from statclust.reduction._shared.extractions import positive_sums
+from statclust.reduction._shared.extractions import positive_sums, principal_axes
 from statclust.reporting import Term, sentences
 
 
@@ -40,8 +39,8 @@ def item_totals(covariances: Floats) -> ItemTotals:
 
 def first_loadings(correlations: Floats) -> Floats:
     """Those of the first principal component, turned so that their sum is positive."""
-    values, vectors = eigen(correlations)
-    return np.asarray(vectors[:, 0] * positive_sums(vectors[:, :1]) * np.sqrt(values[0]))
+    loadings = principal_axes(correlations, 1)
+    return np.asarray(loadings[:, 0] * positive_sums(loadings))
 
 
 def mirrored(answers: Floats, is_reversed: Mask, scale: Floats) -> tuple[Floats, float]:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from statclust._clustering.document import IS_REFIT
 from statclust._clustering.pilot import crowding_out
 from statclust._core.arguments import cluster_counts
 from statclust._core.frames import Floats, Ints, Mask
@@ -248,7 +249,7 @@ def cluster(
     if given_names:
         saved[saved.columns[0]] = with_names(first, given_names).array
     is_outlier = np.zeros(len(kept), dtype=bool)
-    if len(counts) and view == "case":
+    if len(counts) and view == "case" and not IS_REFIT.get():
         cases = given._compared or _lengths(given, is_plain)
         is_outlier[kept] = crowding_out(cases, labels[counts.argmin(), kept])
     result = Cluster(

@@ -13,7 +13,7 @@ from statclust._core.memory import require_memory
 from statclust._core.work import Progress
 from statclust.base import stream_for
 from statclust.distance import Dist, distance_runs, table_distances
-from statclust.hierarchy import cut_labels, hclust, unusable_distances
+from statclust.hierarchy import HClust, cut_labels, hclust, unusable_distances
 from statclust.partition import best_run, random_starts, starting_centres
 from statclust.reporting import Term
 from statclust.validity._nbclust.pair_summaries import (
@@ -40,6 +40,8 @@ class Candidates:
     iter_max: int = 10
     #: The number of well-spread starts of k-means, or None for NbClust's one random start.
     nstart: int | None = None
+    #: The tree of `method`, if the user has it already.
+    tree: HClust | None = None
     #: The values of k at which NbClust's one start of k-means stopped before it converged.
     unconverged: list[int] = field(default_factory=list)
     #: For results that one index computes at every k at once.
@@ -81,7 +83,7 @@ class Candidates:
         ks = range(max(self.ks[0] - 1, 1), self.ks[-1] + 2)
         if self.method == "kmeans":
             return dict(zip(ks, self._kmeans_labels(ks), strict=True))
-        tree = hclust(self.distances, self.method)
+        tree = hclust(self.distances, self.method) if self.tree is None else self.tree
         return dict(zip(ks, cut_labels(tree, np.array(ks)) - 1, strict=True))
 
     def _kmeans_labels(self, ks: range) -> Iterable[Ints]:

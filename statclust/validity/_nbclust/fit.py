@@ -16,7 +16,7 @@ from statclust._errors import StatclustError, warn
 from statclust._rformat import mark_matrix, mark_not_a_number
 from statclust.base import OneWayTable, round, set_seed, stream_for
 from statclust.distance import Dist, match_distance
-from statclust.hierarchy import METHODS as LINKAGES
+from statclust.hierarchy import METHODS as LINKAGES, HClust
 from statclust.partition import random_starts
 from statclust.reporting import Term
 from statclust.validity._nbclust.candidates import Candidates
@@ -100,7 +100,7 @@ def nbclust(
     distance: str | None = _EUCLIDEAN,
     min_nc: int = 2,
     max_nc: int = 15,
-    method: str | None = None,
+    method: str | HClust | None = None,
     index: str = "all",
     alpha_beale: float = 0.1,
     definitions: str = "nbclust",
@@ -125,8 +125,9 @@ def nbclust(
         The smallest number of clusters to try.
     max_nc : int, default 15
         The largest number of clusters to try.
-    method : str
+    method : str or HClust
         It must be given. It is a linkage of `hclust`, such as "ward.D2" or "average", or "kmeans".
+        In place of a linkage, the tree of these cases and distances saves building that again.
     index : str, default "all"
         One index's name in lower case, such as "silhouette"; or "all" for 26 of them; or "alllong",
         which adds the slower "gap", "gamma", "gplus" and "tau".
@@ -172,6 +173,7 @@ def nbclust(
     """
     if method is None:
         raise StatclustError('Give method: a linkage such as "ward.D2" or "average", or "kmeans".')
+    tree, method = (method, method.method) if isinstance(method, HClust) else (None, method)
     method = match_option("method", method, [*LINKAGES, "kmeans"])
     index = match_option("index", index, [*(each.name for each in INDICES), "all", "alllong"])
     definitions = match_option("definitions", definitions, ["nbclust", "published"])
@@ -191,6 +193,12 @@ def nbclust(
     candidates, dropped, notes = checked_candidates(
         data, measure, method, min_nc, max_nc, [each.name for each in chosen]
     )
+    if tree is not None and len(tree.order) != candidates.n:
+        raise StatclustError(
+            f"method is a tree of {len(tree.order)} cases, but {candidates.n} are judged. Give its "
+            "linkage instead."
+        )
+    candidates.tree = tree
     candidates.nstart = None if nstart is None else whole_number("nstart", nstart, 1)
     ballots = []
     with Progress("nbclust", len(chosen)) as progress:
