@@ -3,11 +3,9 @@
 import copy
 import importlib
 import pkgutil
-from unittest import mock
 
 import numpy as np
 import pytest
-import scipy.linalg
 
 import statclust as sc
 from statclust._core.kernels import Kernel, _compile
@@ -82,8 +80,7 @@ def verdicts():
         if left[kernel] < 0:
             return kernel._compiled(*args)
         twins = copy.deepcopy(args)
-        # Numba calls SciPy's LAPACK, which can be another build than NumPy's.
-        with np.errstate(all="ignore"), mock.patch("numpy.linalg.svd", scipy.linalg.svd):
+        with np.errstate(all="ignore"):
             interpreted = kernel._source(*twins)
         compiled = kernel._compiled(*args)
         found[kernel].append(same_bits((interpreted, twins), (compiled, args)))

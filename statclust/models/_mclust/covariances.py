@@ -16,6 +16,7 @@ from statclust.models._mclust.covariance_kernels import (
     common_axes,
     common_shape,
     common_shape_and_axes,
+    least,
 )
 from statclust.models._mclust.moments import Moments
 
@@ -148,19 +149,25 @@ def _require(condition: object) -> None:
         raise SingularError
 
 
+def _found(parts: tuple[Floats, ...] | None) -> tuple[Floats, ...]:
+    if parts is None:
+        raise SingularError
+    return parts
+
+
 def _split(spreads: Floats, divisors: Floats | float, floor: float, pooled: bool = False) -> Axes:
     """Sums of squares along the axes, as volumes and shapes."""
-    _require(spreads.min() > 0)
+    _require(least(spreads) > 0)
     volumes = np.exp(np.log(spreads).sum(axis=1) / spreads.shape[1])
     scale = (volumes.sum(keepdims=True) if pooled else volumes) / divisors
     shape = spreads / volumes[:, None]
-    _require(min(scale.min(), shape.min()) > floor)
+    _require(min(least(scale), least(shape)) > floor)
     return Axes(scale, shape)
 
 
 def _spheres(step: Step, squares: Floats, counts: Floats) -> Axes:
     variances = squares / (step.d * counts + step.extra)
-    _require(variances.min() > step.control.eps)
+    _require(least(variances) > step.control.eps)
     return Axes(variances, np.ones((1, step.d)))
 
 
@@ -204,7 +211,7 @@ def _vei(step: Step) -> Axes:
 
 def _triangles(roots: Floats, control: Control) -> Roots:
     pivots = np.abs(roots.diagonal(0, 1, 2))
-    _require((pivots.min(axis=1) / (1 + pivots.max(axis=1))).min() > math.sqrt(control.eps))
+    _require(least(pivots.min(axis=1) / (1 + pivots.max(axis=1))) > math.sqrt(control.eps))
     return Roots(roots)
 
 
@@ -226,7 +233,7 @@ def _principal_axes(step: Step) -> tuple[Floats, Floats]:
 def _eev(step: Step) -> Axes:
     spreads, axes = _principal_axes(step)
     found = _split(spreads.sum(axis=0, keepdims=True), step.pooled_divisor, step.control.eps)
-    _require(found.scale[0] * found.shape.min() > step.control.eps)
+    _require(found.scale[0] * least(found.shape) > step.control.eps)
     return Axes(found.scale, found.shape, axes)
 
 
@@ -256,21 +263,23 @@ def _vee(step: Step) -> Axes:
     # The pooled shape would bear one singular scatter, but R gives no fit then.
     _require_independent(step.moments.roots())
     scatter, counts = step.moments.scatter, step.moments.counts
-    scale, shape, axes = np.ones(len(counts)), np.empty(step.d), np.empty((step.d, step.d))
-    settings = _inner_settings(step.control)
-    _require(common_shape_and_axes(scatter, counts, *settings, scale, shape, axes))
+    scale, shape, axes = _found(
+        common_shape_and_axes(scatter, counts, *_inner_settings(step.control))
+    )
     return Axes(scale, shape[None], axes[None])
 
 
 def _one_orientation(step: Step) -> Axes:
     """The volumes are not yet divided by the counts."""
     spreads = np.linalg.eigvalsh(step.moments.scatter)
-    _require(spreads.min() > math.sqrt(step.control.eps))
-    volumes, shapes, axes = np.empty(len(spreads)), np.ones(spreads.shape), np.eye(step.d)
+    _require(least(spreads) > math.sqrt(step.control.eps))
+    shapes, axes = np.ones(spreads.shape), np.eye(step.d)
     if isinstance(step.previous, Axes) and step.previous.orientation is not None:
         shapes, axes = step.previous.shape.copy(), step.previous.orientation[0].copy()
     largest, settings = spreads[:, -1].astype(np.float64), _inner_settings(step.control)
-    _require(common_axes(step.moments.scatter, largest, *settings, volumes, shapes, axes))
+    volumes, shapes, axes = _found(
+        common_axes(step.moments.scatter, largest, *settings, shapes, axes)
+    )
     return Axes(volumes, shapes, axes[None])
 
 
@@ -284,7 +293,7 @@ def _vve(step: Step) -> Axes:
     """As in R, the axes are EVE's: their search does not weight the components by volume."""
     found = _one_orientation(step)
     scale = found.scale / step.own_divisors
-    _require(scale.min() > math.sqrt(step.control.eps))
+    _require(least(scale) > math.sqrt(step.control.eps))
     return Axes(scale, found.shape, found.orientation)
 
 

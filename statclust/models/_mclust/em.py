@@ -1,13 +1,14 @@
 """EM for one model and one number of components, with R's stopping rule."""
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from statclust._core.frames import Floats
-from statclust._core.work import row_ranges
+from statclust.models._mclust.covariance_kernels import least
 from statclust.models._mclust.covariances import (
     M_STEPS,
     WITHOUT_PRIOR,
@@ -18,7 +19,7 @@ from statclust.models._mclust.covariances import (
     is_diagonal,
 )
 from statclust.models._mclust.em_kernels import fill_posteriors
-from statclust.models._mclust.moments import moments
+from statclust.models._mclust.moments import case_ranges, moments
 from statclust.models._mclust.prior import Prior
 
 # R leaves these models' parameters one M-step behind their memberships.
@@ -38,17 +39,19 @@ class Mixture:
     def memberships(self, x: Floats, z: Floats | None = None) -> tuple[Floats, float]:
         """The E-step and the log-likelihood, for variables in rows. It overwrites any `z`."""
         (g, d), n = self.means.shape, x.shape[1]
-        offsets, whiteners = np.log(self.proportions), np.empty((0, 1, d))
-        if self.covariances is not None:
+        offsets = np.log(self.proportions)
+        if self.covariances is None:
+            whiteners = np.empty((0, 1, d))
+        else:
             offsets[:g] -= (d * math.log(2 * math.pi) + self.covariances.log_determinants()) / 2
-            shared = self.covariances.whiteners()
-            whiteners = np.empty((g, *shared.shape[1:]))
-            whiteners[:] = shared
+            whiteners = np.ascontiguousarray(self.covariances.whiteners())
         if self.noise_density is not None:
             offsets[g] += math.log(self.noise_density)
         z = np.empty((len(offsets), n)) if z is None else z
-        ranges = row_ranges(n, whiteners.size + 10 * g)
-        return z, sum(fill_posteriors(x, self.means, whiteners, offsets, z, *r) for r in ranges)
+        loglik = 0.0
+        for first, last in case_ranges(n, g * (whiteners.shape[1] * d + 10)):
+            loglik += fill_posteriors(x, self.means, whiteners, offsets, z, first, last)
+        return z, loglik
 
     def matrices(self) -> Floats:
         """Each component's covariance matrix."""
@@ -79,7 +82,7 @@ class Estimator:
         g = len(z) - 1 if has_noise else len(z)
         # In four of R's models, the noise too must not empty.
         watched = counts if self.model in WITHOUT_PRIOR else counts[:g]
-        if not watched.min() > math.sqrt(self.control.eps):
+        if not least(watched) > math.sqrt(self.control.eps):
             raise SingularError
         found, extra = moments(x, z[:g], counts[:g], is_diagonal(self.model)), 0.0
         if self.prior is not None:
@@ -87,7 +90,7 @@ class Estimator:
             # R divides this one variance by all the cases, noise included.
             extra += counts[g:].sum() if self.model == "E" else 0
         covariances = M_STEPS[self.model](Step(found, self.control, previous, extra))
-        proportions = np.maximum(counts / z.shape[1], np.finfo(np.float64).tiny)
+        proportions = np.maximum(counts / z.shape[1], sys.float_info.min)
         if self.control.equal_pro:
             proportions[:g] = (1 - proportions[g:].sum()) / g
         return Mixture(proportions, found.means, covariances, self.noise_density)

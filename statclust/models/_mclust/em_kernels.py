@@ -39,40 +39,30 @@ def _centre(x: Floats, centre: Floats, start: int, size: int, deviations: Floats
 
 
 @kernel(small=0)
-def add_deviations(
-    x: Floats, z: Floats, centres: Floats, totals: Floats, first: int, last: int
+def add_moments(
+    x: Floats, z: Floats, centres: Floats, order: int, totals: Floats, first: int, last: int
 ) -> None:
-    """Add the weighted deviations from each centre to `totals`."""
-    deviations = np.empty((len(x), _BLOCK))
+    """Add the weighted deviations from each centre, or if `order` is 2 their cross-products.
+
+    `totals` has a matrix for each centre, or one row. Of cross-products, a row takes the squares.
+    """
+    deviations, room = np.empty((len(x), _BLOCK)), np.empty(_BLOCK)
+    is_full = totals.shape[1] > 1
     for start in range(first, last, _BLOCK):
         size = min(_BLOCK, last - start)
         for k in range(len(centres)):
             _centre(x, centres[k], start, size, deviations)
-            for j in range(len(x)):
-                totals[k, j] += _dot(z[k, start : start + size], deviations[j])
-
-
-@kernel(small=0)
-def add_scatter(
-    x: Floats, z: Floats, means: Floats, scatter: Floats, first: int, last: int
-) -> None:
-    """Add the weighted cross-products. A `scatter` with one row each takes only the squares."""
-    deviations, room = np.empty((len(x), _BLOCK)), np.empty(_BLOCK)
-    for start in range(first, last, _BLOCK):
-        size = min(_BLOCK, last - start)
-        for k in range(len(means)):
-            _centre(x, means[k], start, size, deviations)
-            weights, weighted = z[k, start : start + size], room[:size]
+            weights = z[k, start : start + size]
+            weighted = room[:size] if order == 2 else weights
             for j in range(len(x)):
                 own = deviations[j]
-                for i in range(size):
-                    weighted[i] = weights[i] * own[i]
-                if scatter.shape[1] == 1:
-                    scatter[k, 0, j] += _dot(weighted, own)
-                    continue
-                for other in range(j + 1):
-                    scatter[k, j, other] += _dot(weighted, deviations[other])
-                    scatter[k, other, j] = scatter[k, j, other]
+                for i in range(size if order == 2 else 0):
+                    room[i] = weights[i] * own[i]
+                for other in range(0 if is_full else j, j + 1):
+                    row = j if is_full else 0
+                    totals[k, row, other] += _dot(weighted, deviations[other])
+                    if is_full:
+                        totals[k, other, j] = totals[k, j, other]
 
 
 @helper
@@ -100,7 +90,7 @@ def fill_posteriors(
     """Write the membership probabilities, and return the log-likelihood.
 
     `offsets` are the logs of each component's peak density times its proportion. One more than
-    there are means is the noise. A whitener with one row is a diagonal.
+    there are means is the noise. A lone whitener serves all, and one with one row is a diagonal.
     """
     deviations, room = np.empty((len(x), _BLOCK)), np.empty(_BLOCK)
     loglik = 0.0
@@ -112,7 +102,7 @@ def fill_posteriors(
                 logs[i] = offsets[k]
             if k < len(means):
                 _centre(x, means[k], start, size, deviations)
-                _subtract_half_squares(logs, deviations, whiteners[k], room)
+                _subtract_half_squares(logs, deviations, whiteners[k % len(whiteners)], room)
         for i in range(start, start + size):
             largest, total = -math.inf, 0.0
             for k in range(len(offsets)):

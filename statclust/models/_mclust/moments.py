@@ -1,16 +1,19 @@
 """Each component's weighted count, mean and scatter."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from statclust._core.decompositions import qr_triangle
 from statclust._core.frames import Floats
 from statclust._core.work import row_ranges
-from statclust.models._mclust.em_kernels import add_deviations, add_scatter
+from statclust.models._mclust.em_kernels import add_moments
 
 # A Cholesky pivot that keeps less than this share of its column has lost too many digits.
 _SOUND_PIVOT = 1e-3
+#: Each iteration of EM asks for the same ones.
+case_ranges = lru_cache(64)(row_ranges)
 
 
 @dataclass(frozen=True)
@@ -63,12 +66,12 @@ def _sound_roots(scatter: Floats) -> Floats | None:
 def moments(x: Floats, z: Floats, counts: Floats, only_squares: bool) -> Moments:
     g, (d, n) = len(z), x.shape
     # Measured from a member, a variable that is constant in a component has exactly no variance.
-    members = np.ascontiguousarray(x[:, z.argmax(axis=1)].T)
-    totals, scatter = np.zeros((g, d)), np.zeros((g, 1 if only_squares else d, d))
-    ranges = row_ranges(n, scatter.size)
+    members = x.T[z.argmax(axis=1)]
+    totals, scatter = np.zeros((g, 1, d)), np.zeros((g, 1 if only_squares else d, d))
+    ranges = case_ranges(n, scatter.size)
     for first, last in ranges:
-        add_deviations(x, z, members, totals, first, last)
-    means = members + totals / counts[:, None]
+        add_moments(x, z, members, 1, totals, first, last)
+    means = members + totals[:, 0] / counts[:, None]
     for first, last in ranges:
-        add_scatter(x, z, means, scatter, first, last)
+        add_moments(x, z, means, 2, scatter, first, last)
     return Moments(counts, means, scatter, (x, z))

@@ -19,7 +19,7 @@ from statclust._core.work import Progress, row_ranges
 from statclust._errors import StatclustError
 from statclust.base import Stream
 from statclust.models._mclust.settings import entries
-from statclust.models._mclust.start_kernels import Groups, cost_pairs, merge_groups
+from statclust.models._mclust.start_kernels import Groups, merge_groups
 
 #: With more rows than this, the start is from a random sample of as many.
 LARGEST_START = 2000
@@ -153,13 +153,14 @@ def merge_pairs(x: Floats, spherical: bool, verbose: bool) -> Ints:
         newest=np.array([-1]),
         newest_root=np.zeros((d, d)),
         root=np.zeros((d, d)),
+        gap=np.zeros(d),
         row=np.zeros(d),
         spherical=spherical,
     )
     pairs = np.empty((2, n - 1), dtype=np.int64)
     with Progress("mclust's start", n - 1) as progress:
         for first, last in row_ranges(n, n * (d + 20)):
-            cost_pairs(groups, ridge, first, last)
+            merge_groups(groups, ridge, pairs, first - n, last - n)
         for first, last in row_ranges(n - 1, n * (4 * d * d + 100)):
             merge_groups(groups, ridge, pairs, first, last)
             if verbose:

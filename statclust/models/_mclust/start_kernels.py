@@ -36,8 +36,9 @@ class Groups(NamedTuple):
     #: The newest group's slot, and its root.
     newest: Ints
     newest_root: Floats
-    #: Room for a merge's root, and for one row.
+    #: Room for a merge's root, the gap between its means, and one row.
     root: Floats
+    gap: Floats
     row: Floats
     #: Whether a merge costs only its rise in the sum of squares, as in Ward's method.
     spherical: bool
@@ -45,7 +46,7 @@ class Groups(NamedTuple):
 
 @helper
 def _place(one: int, other: int) -> int:
-    low, high = min(one, other), max(one, other)
+    low, high = (one, other) if one < other else (other, one)
     return high * (high - 1) // 2 + low
 
 
@@ -64,45 +65,43 @@ def _rotate_in(root: Floats, row: Floats, start: int) -> None:
 
 @helper
 def _gap(groups: Groups, one: int, other: int) -> float:
-    """Put the merge's own contribution to the root in `row`, and return its sum of squares."""
+    """Put the merge's own contribution to the root in `gap`, and return its sum of squares."""
     a, b = groups.sizes[one], groups.sizes[other]
     weight = _ROOT_HALF if a + b == 2 else math.sqrt(a * b / (a + b))
     squares = 0.0
     for j in range(len(groups.row)):
-        groups.row[j] = (groups.means[one, j] - groups.means[other, j]) * weight
-        squares += groups.row[j] * groups.row[j]
+        gap = groups.gap[j] = (groups.means[one, j] - groups.means[other, j]) * weight
+        squares += gap * gap
     return squares
 
 
 @helper
-def _add_older(groups: Groups, slot: int) -> None:
-    d = len(groups.row)
-    for start in range(min(groups.sizes[slot] - 1, d)):
-        for j in range(start, d):
-            groups.row[j] = groups.first_rows[slot, j]
-        _rotate_in(groups.root, groups.row, start)
-
-
-@helper
 def _merged_root(groups: Groups, one: int, other: int) -> None:
-    d, newest = len(groups.row), groups.newest[0]
-    has_newest = newest in (one, other)
+    """Fill `root`, once `gap` is known."""
+    root, row, newest = groups.root, groups.row, groups.newest[0]
+    d, has_newest = len(row), newest in (one, other)
     for j in range(d):
         for k in range(j, d):
-            groups.root[j, k] = groups.newest_root[j, k] if has_newest else 0.0
-    for slot in (one, other):
-        if slot != newest:
-            _add_older(groups, slot)
-    _gap(groups, one, other)
-    _rotate_in(groups.root, groups.row, 0)
+            root[j, k] = groups.newest_root[j, k] if has_newest else 0.0
+    ones = 0 if one == newest else min(groups.sizes[one] - 1, d)
+    others = 0 if other == newest else min(groups.sizes[other] - 1, d)
+    # The rows of the older groups' roots, and then the gap.
+    for turn in range(ones + others + 1):
+        slot, start = (one, turn) if turn < ones else (other, turn - ones)
+        is_gap = turn == ones + others
+        start = 0 if is_gap else start
+        for j in range(start, d):
+            row[j] = groups.gap[j] if is_gap else groups.first_rows[slot, j]
+        _rotate_in(root, row, start)
 
 
 @helper
 def _cost(groups: Groups, one: int, other: int, ridge: float) -> float:
+    squares = _gap(groups, one, other)
     if groups.spherical:
-        return _gap(groups, one, other)
+        return squares
     d, size = len(groups.row), groups.sizes[one] + groups.sizes[other]
-    trace = groups.traces[one] + groups.traces[other] + _gap(groups, one, other)
+    trace = groups.traces[one] + groups.traces[other] + squares
     score = math.log((trace + ridge) / size)
     if size > d:
         _merged_root(groups, one, other)
@@ -116,27 +115,19 @@ def _cost(groups: Groups, one: int, other: int, ridge: float) -> float:
 
 
 @helper
-def _rescan(groups: Groups, slot: int) -> None:
+def _rescan(costs: Floats, nearest: Ints, slot: int) -> None:
     start, least = _place(0, slot), math.inf
     for other in range(slot):
-        if groups.costs[start + other] <= least:
-            least = groups.costs[start + other]
-            groups.nearest[slot] = other
-
-
-@kernel(small=0)
-def cost_pairs(groups: Groups, ridge: float, first: int, last: int) -> None:
-    for slot in range(first, last):
-        for other in range(slot):
-            groups.costs[_place(other, slot)] = _cost(groups, other, slot, ridge)
-        _rescan(groups, slot)
+        if costs[start + other] <= least:
+            least = costs[start + other]
+            nearest[slot] = other
 
 
 @helper
 def _join(groups: Groups, kept: int, freed: int) -> None:
     a, b = groups.sizes[kept], groups.sizes[freed]
-    _merged_root(groups, kept, freed)
     groups.traces[kept] += groups.traces[freed] + _gap(groups, kept, freed)
+    _merged_root(groups, kept, freed)
     groups.scores[kept] += groups.scores[freed] + groups.costs[_place(kept, freed)]
     for j in range(len(groups.row)):
         groups.means[kept, j] += (groups.means[freed, j] - groups.means[kept, j]) * b / (a + b)
@@ -162,25 +153,32 @@ def _move(groups: Groups, last: int, freed: int) -> None:
 
 @kernel(small=0)
 def merge_groups(groups: Groups, ridge: float, pairs: Ints, first: int, last: int) -> None:
-    """Steps `first` to `last`. Each writes the two groups' first cases into a column of `pairs`."""
+    """Steps `first` to `last`. Each writes the two groups' first cases into a column of `pairs`.
+
+    The n steps before step 0 merge nothing. Each costs one case with those before it.
+    """
     costs, nearest = groups.costs, groups.nearest
     for step in range(first, last):
-        remaining = len(nearest) - step - 1
-        freed, least = 1, np.inf
-        for slot in range(1, remaining + 1):
-            if costs[_place(nearest[slot], slot)] <= least:
-                freed, least = slot, costs[_place(nearest[slot], slot)]
-        kept = nearest[freed]
-        pairs[0, step] = min(groups.first_case[kept], groups.first_case[freed])
-        pairs[1, step] = max(groups.first_case[kept], groups.first_case[freed])
-        _join(groups, kept, freed)
-        _move(groups, remaining, freed)
+        kept = freed = len(nearest) + step
+        remaining = kept + 1
+        if step >= 0:
+            remaining = len(nearest) - step - 1
+            freed, least = 1, np.inf
+            for slot in range(1, remaining + 1):
+                cost = costs[_place(nearest[slot], slot)]
+                if cost <= least:
+                    freed, least = slot, cost
+            kept = nearest[freed]
+            pairs[0, step] = min(groups.first_case[kept], groups.first_case[freed])
+            pairs[1, step] = max(groups.first_case[kept], groups.first_case[freed])
+            _join(groups, kept, freed)
+            _move(groups, remaining, freed)
         for slot in range(remaining):
             if slot != kept:
                 costs[_place(kept, slot)] = _cost(groups, kept, slot, ridge)
         for slot in range(max(kept, 1), remaining):
             if slot in (kept, freed) or nearest[slot] in (kept, freed):
-                _rescan(groups, slot)
+                _rescan(costs, nearest, slot)
                 continue
             for other in (kept, freed):
                 if other < slot:
