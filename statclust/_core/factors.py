@@ -85,7 +85,7 @@ def codes_among(values: pd.Series, levels: Iterable[Any], owner: str, noun: str)
         # As text, the integer 100000 and the float 1e+05 would differ.
         numbers = pd.to_numeric(pd.Index(fitted), errors="coerce").to_numpy()
         places = [
-            place if place >= 0 else next(iter(np.flatnonzero(numbers == level)), -1)
+            place if place >= 0 else next(iter(np.flatnonzero(numbers == level).tolist()), -1)
             for place, level in zip(places, own, strict=True)
         ]
     if -1 in places:

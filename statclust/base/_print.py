@@ -49,7 +49,7 @@ def _table_cells(values: Any, options: PrintOptions) -> list[str]:
     width = 0 if values.dtype == bool else max(map(len, cells), default=0)
     cells = [cell.rjust(width) for cell in cells]
     if options.zero_print is not None:
-        for place in np.flatnonzero((pd.Series(values) == 0).fillna(False)):
+        for place in np.flatnonzero((pd.Series(values) == 0).fillna(False)).tolist():
             cells[place] = options.zero_print
     for place in np.asarray(pd.isna(values)).nonzero()[0].tolist():
         cells[place] = options.na_print or ""

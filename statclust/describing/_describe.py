@@ -222,7 +222,7 @@ class _Plan:
 def _described(frame: pd.DataFrame, plan: _Plan, is_one_vector: bool = False) -> Description:
     if plan.fast is None:
         plan = replace(plan, fast=frame.size > _FAST_FROM)
-    columns = [
+    columns: list[Any] = [
         x if isinstance(x, np.ndarray) else as_codes(x)
         for x in column_values(frame if plan.na_rm else frame.dropna())
     ]
