@@ -12,8 +12,10 @@ from statclust._core.extended import column_means
 from statclust._core.factors import as_factor
 from statclust._core.frames import (
     Floats,
+    Mask,
     NumericTable,
     as_frame,
+    has_missing,
     is_numeric,
     is_vector,
     name_items,
@@ -25,9 +27,10 @@ from statclust._errors import StatclustError, warn
 from statclust._rformat import PrintOptions, current_options, r_lines, r_type
 from statclust.base import StrOptions, attribute_lines, str_lines, values_line
 from statclust.distance._dist.measures import Weights, variable_weights
-from statclust.distance._dist.pairs import each_pair, refuse_vanishing_gaps, table_distances
+from statclust.distance._dist.pairs import distance_values, refuse_vanishing_gaps
 from statclust.distance._dist.result import Dist
 from statclust.distance._dist.views import dist_lines
+from statclust.distance._dist.weighted import gower_values, scaled_up_values
 from statclust.reporting import Term
 
 _TYPES = {
@@ -134,18 +137,11 @@ def daisy(
     remarks = [
         flag("warn_type", warn_type if w is None else w) for w in (warn_bin, warn_asym, warn_const)
     ]
-    kinds = _kinds(frame, type or {}, remarks[1])
-    coded = [_coded(frame, j, kind, remarks[2]) for j, kind in enumerate(kinds)]
-    table = numeric_table(
-        pd.DataFrame(dict(enumerate(coded)), frame.index).set_axis(frame.columns, axis=1)
-    )
+    table, kinds = _coded_table(frame, _named_kinds(frame, type or {}), *remarks[1:])
     table.refuse_infinite("daisy()")
-    types = tuple(kind.replace("L", "I") for kind in kinds)
-    is_binary = [
-        kind == "I" and len(pd.unique(x[~np.isnan(x)])) == 2
-        for kind, x in zip(types, coded, strict=True)
-    ]
-    if remarks[0] and any(is_binary):
+    types = tuple("I" if kind == "L" else kind for kind in kinds)
+    is_binary = _has_two_values(table.values) & [kind == "I" for kind in types]
+    if remarks[0] and is_binary.any():
         warn(
             Term(
                 "With two values only, {} may be binary. Unless named in type, numbers count as "
@@ -157,14 +153,14 @@ def daisy(
         if weights is not None:
             raise StatclustError('weights are for metric="gower". For other measures, use dist().')
         return numeric_dissimilarities(mad_scaled(table) if flag("stand", stand) else table, metric)
-    values = _gower(table, types, variable_weights(weights, table.columns)).values
+    values = _gower(table, types, variable_weights(weights, table.columns))
     return Dissimilarity(values, table.index, metric="mixed", types=types)
 
 
-def _kinds(frame: pd.DataFrame, given: Mapping[str, Any], remarks: bool) -> list[str]:
+def _named_kinds(frame: pd.DataFrame, given: Mapping[str, Any]) -> dict[int, str]:
     if not isinstance(given, Mapping):
         raise StatclustError('type must be a dict, such as {"asymm": ["smoker"]}.')
-    kinds, named = [], {}
+    named = {}
     for key, columns in given.items():
         for column in columns if is_vector(columns) else [columns]:
             is_name = isinstance(column, str) and column in frame.columns
@@ -174,26 +170,42 @@ def _kinds(frame: pd.DataFrame, given: Mapping[str, Any], remarks: bool) -> list
                 )
             place = list(frame.columns).index(column) if is_name else int(column) - 1
             named[place] = _TYPES[match_option("A key of type", key, list(_TYPES))]
-    for j, (_, column) in enumerate(frame.items()):
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            usual = "O" if column.cat.ordered else "N"
-        elif r_type(column) == "logical" and column.notna().any():
-            usual = "A"
-            if remarks and j not in named:
-                warn(
-                    Term(
-                        "The truth values in {} count as asymmetric binary.",
-                        name_items("column", frame.columns, [j]),
-                    )
-                )
-        else:
-            usual = "I" if is_numeric(column) or column.dtype.kind in "mM" else "N"
-        kinds.append(named.get(j, usual))
-    return kinds
+    return named
 
 
-def _coded(frame: pd.DataFrame, j: int, kind: str, remarks: bool) -> Floats:
-    column, name = frame.iloc[:, j], name_items("column", frame.columns, [j])
+def _coded_table(
+    frame: pd.DataFrame, named: dict[int, str], warn_asym: bool, warn_const: bool
+) -> tuple[NumericTable, list[str]]:
+    """The columns as numbers, and the kind of each."""
+    kinds = ["I"] * frame.shape[1]
+    is_plain = (isinstance(x, np.dtype) and x.kind in "iuf" for x in frame.dtypes.values)
+    if not named and all(is_plain):
+        return numeric_table(frame), kinds
+    columns = [column for _, column in frame.items()]
+    for j, column in enumerate(columns):
+        kinds[j] = named.get(j) or _usual_kind(column)
+        if warn_asym and kinds[j] == "A" and j not in named:
+            name = name_items("column", frame.columns, [j])
+            warn(Term("The truth values in {} count as asymmetric binary.", name))
+    coded = [_coded(x, kinds[j], frame.columns, j, warn_const) for j, x in enumerate(columns)]
+    values = numeric_table(np.array(coded).T).values
+    return NumericTable(values, frame.index.view(), frame.columns.view()), kinds
+
+
+def _usual_kind(column: pd.Series) -> str:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return "O" if column.dtype.ordered else "N"
+    if r_type(column) == "logical" and column.notna().any():
+        return "A"
+    return "I" if is_numeric(column) or column.dtype.kind in "mM" else "N"
+
+
+def _has_two_values(x: Floats) -> Mask:
+    low, high = np.fmin.reduce(x), np.fmax.reduce(x)
+    return (low < high) & ~((x > low) & (x < high)).any(axis=0)
+
+
+def _coded(column: pd.Series, kind: str, names: pd.Index, j: int, remarks: bool) -> Floats:
     if column.dtype.kind in "mM":
         column = (column - column.min()).dt.total_seconds() / 86_400
     if is_numeric(column) and kind != "T":
@@ -201,41 +213,30 @@ def _coded(frame: pd.DataFrame, j: int, kind: str, remarks: bool) -> Floats:
     else:
         codes = as_factor(column).codes
         values = np.where(codes < 0, np.nan, codes + 1.0)
-    seen = np.unique(values[~np.isnan(values)])
+    if kind not in "LAS":
+        return values
+    seen, name = np.unique(values[~np.isnan(values)]), name_items("column", names, [j])
     if kind == "L":
         if (seen <= 0).any():
             raise StatclustError(f"The logarithm of {name} needs positive values.")
         # NumPy's own logarithm differs from the C library's, and so from R's, in the last bit.
         return np.array(list(map(math.log10, values)))
-    if kind in "AS":
-        values = values if is_numeric(column) else values - 1
-        if len(seen) > 2 or not np.isin(values[~np.isnan(values)], (0, 1)).all():
-            raise StatclustError(
-                f"To be binary, {name} must hold only 0 and 1, or have two levels."
-            )
-        if len(seen) < 2 and remarks:
-            warn(Term("The binary {} does not have two different values.", name))
+    values = values if is_numeric(column) else values - 1
+    if len(seen) > 2 or not np.isin(values[~np.isnan(values)], (0, 1)).all():
+        raise StatclustError(f"To be binary, {name} must hold only 0 and 1, or have two levels.")
+    if len(seen) < 2 and remarks:
+        warn(Term("The binary {} does not have two different values.", name))
     return values
 
 
-def _gower(table: NumericTable, types: tuple[str, ...], weights: Floats) -> Dist:
+def _gower(table: NumericTable, types: tuple[str, ...], weights: Floats) -> Floats:
     low = np.fmin.reduce(table.values)
     ranges = np.fmax.reduce(table.values) - low
-    is_binary = np.isin(types, ("A", "S"))
+    is_binary = [kind in "AS" for kind in types]
     scaled = np.where(
         is_binary, table.values, (table.values - low) / np.where(ranges > 0, ranges, 1)
     )
-
-    def measure(own: Floats, others: Floats) -> Floats:
-        total, weight = np.zeros((2, len(others)))
-        for value, column, kind, share in zip(own, others.T, types, weights, strict=True):
-            gaps = np.abs(column - value)
-            counts = (gaps == gaps) & ((column + value > 0) if kind == "A" else True)
-            total += np.where(counts, share * (gaps > 0 if kind == "N" else gaps), 0)
-            weight += share * counts
-        return total / np.where(weight > 0, weight, np.nan)
-
-    return each_pair(table, np.asfortranarray(scaled), measure)
+    return gower_values(scaled, types, weights)
 
 
 def mad_scaled(table: NumericTable) -> NumericTable:
@@ -262,13 +263,12 @@ def scaled_up(own: Floats, others: Floats, metric: str) -> Floats:
 
 def numeric_dissimilarities(table: NumericTable, metric: str) -> Dissimilarity:
     method = {"SqEuclidean": "seuclid"}.get(metric, metric)
-    if table.complete_rows().all():
-        d = table_distances(table, method)
-    else:
+    if has_missing(table.values):
         refuse_vanishing_gaps(table, method, 2.0)
-        by_column = np.asfortranarray(table.values)
-        d = each_pair(table, by_column, lambda own, others: scaled_up(own, others, metric))
-    return Dissimilarity(d.values, table.index, metric=metric)
+        values = scaled_up_values(table.values, metric)
+    else:
+        values = distance_values(table, method)
+    return Dissimilarity(values, table.index, metric=metric)
 
 
 class DissimilaritySummary(Result):

@@ -12,7 +12,7 @@ from statclust._core.types import Data
 from statclust._errors import StatclustError, warn
 from statclust.base import cor, scale
 from statclust.distance._dist.fit import MORE_METHODS, dist, match_distance
-from statclust.distance._dist.result import WITHOUT_DISTANCES, Dist
+from statclust.distance._dist.result import WITHOUT_DISTANCES, Dist, above_diagonal
 from statclust.reporting import Term
 
 _CORRELATIONS = ("pearson", "spearman", "kendall")
@@ -92,7 +92,7 @@ def _correlation_distances(table: NumericTable, method: str) -> Dist:
         )
         kept = np.flatnonzero(is_usable)
         r = pd.DataFrame(r, kept, kept).reindex(index=range(n), columns=range(n)).to_numpy()
-    return Dist(1 - np.concatenate([r[row, row + 1 :] for row in range(n)]), table.index)
+    return Dist(1 - r[above_diagonal(n)], table.index)
 
 
 def _kendall(rows: Floats) -> Floats:

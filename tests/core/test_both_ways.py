@@ -52,7 +52,8 @@ def analyses():
     yield sc.knn_cv(flowers.round(), np.arange(len(flowers)) % 3, 3, use_all=False)
     yield sc.knn_cv(flowers, np.arange(len(flowers)) % 3)
     yield sc.clara(gaps, 2), sc.clara(flowers, 3, "manhattan"), sc.pam(flowers, 3, variant="faster")
-    yield sc.cor(gaps, use="pairwise"), sc.cor(flowers), sc.cor(gaps, use="p", method="kendall")
+    yield sc.cor(gaps, use="pairwise")
+    yield sc.daisy(gaps), sc.daisy(gaps, "gower"), sc.cutree(sc.hclust(sc.dist(flowers)), [2, 5]), sc.cor(flowers), sc.cor(gaps, use="p", method="kendall")
     for measure in ("maximum", "manhattan", "canberra", "binary", "euclidean", "minkowski"):
         yield sc.dist(gaps, measure, p=3)
 

@@ -8,7 +8,14 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, flag, match_option
 from statclust._core.decompositions import require_full_rank
-from statclust._core.frames import Floats, NumericTable, as_frame, is_numeric, numeric_table
+from statclust._core.frames import (
+    Floats,
+    NumericTable,
+    as_frame,
+    is_numeric,
+    is_squarable,
+    numeric_table,
+)
 from statclust._core.types import Data
 from statclust._errors import StatclustError, warn
 from statclust.distance._dist.kernels import METHODS
@@ -20,7 +27,7 @@ from statclust.distance._dist.measures import (
     require_binary,
     variable_weights,
 )
-from statclust.distance._dist.pairs import each_pair, table_distances
+from statclust.distance._dist.pairs import distance_values, each_pair, table_distances
 from statclust.distance._dist.result import Dist, require_room_for
 from statclust.reporting import Term
 
@@ -118,13 +125,19 @@ def dist(
     diag, upper = flag("diag", diag), flag("upper", upper)
     power = finite_number("p", p, above=0) if method == "minkowski" else None
     table = numeric_table(_coded(as_frame(x)) if method == "hamming" else x)
-    require_room_for(len(table.index))
     if weights is None and method in METHODS:
-        d = table_distances(table, method, power or 2.0)
+        values = distance_values(table, method, power or 2.0)
     else:
-        d = _beyond_r(table, method, power, weights)
+        require_room_for(len(table.index))
+        values = _beyond_r(table, method, power, weights).values
+    infinite_in = None if is_squarable(table.values) else _warn_of_gaps(table, method)
+    return Dist(values, table.index, diag, upper, method, power, infinite_in)
+
+
+def _warn_of_gaps(table: NumericTable, method: str) -> str | None:
+    """Of empty columns, and of those with infinite values, whose names it returns."""
     empty = np.isnan(table.values).all(axis=0)
-    if empty.any() and len(d) and method not in _COUNTING:
+    if empty.any() and len(table.index) > 1 and method not in _COUNTING:
         warn(
             Term(
                 "Every value of {} is missing, as happens when a constant column is scaled. Like "
@@ -142,7 +155,7 @@ def dist(
             else Term("dominate their rows' distances")
         )
         warn(Term("The infinite values in {} {}, as in R.", infinite_in, effect))
-    return replace(d, method=method, p=power, diag=diag, upper=upper, infinite_in=infinite_in)
+    return infinite_in
 
 
 def _coded(frame: pd.DataFrame) -> pd.DataFrame:

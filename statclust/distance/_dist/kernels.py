@@ -15,7 +15,7 @@ from statclust._core.kernels import helper, kernel
 METHODS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 _EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI, SQUARED_EUCLIDEAN = range(7)
 
-_BLOCK = 512
+BLOCK = 512
 _TINY = sys.float_info.min
 
 
@@ -35,7 +35,6 @@ def between(d: Floats, n: int, a: int, b: int) -> float:
     return 0.0 if a == b else d[row_offset(n, min(a, b)) + max(a, b)]
 
 
-@kernel(small=12_000)
 def fill_distances(
     by_column: Floats, method: int, power: float, finite: bool, first: int, last: int, out: Floats
 ) -> None:
@@ -43,11 +42,51 @@ def fill_distances(
 
     `by_column` is the transposed data, and `finite` promises that none of it is NaN or infinite.
     """
+    if finite and method in (_EUCLIDEAN, SQUARED_EUCLIDEAN):
+        fill_euclidean(by_column, method == _EUCLIDEAN, first, last, out, np.zeros(BLOCK))
+    else:
+        fill_any(by_column, method, power, finite, first, last, out)
+
+
+@kernel(small=12_000)
+def fill_euclidean(
+    by_column: Floats, root: bool, first: int, last: int, out: Floats, totals: Floats
+) -> None:
+    """The usual case is quick to compile alone, and can take four columns at a time."""
     n_columns, n = by_column.shape
-    all_totals, all_counts = np.empty(_BLOCK), np.empty(_BLOCK)
+    in_fours = n_columns - n_columns % 4
+    # Unsigned positions spare Numba its check for negative ones.
+    for stop in range(n, first + 1, -BLOCK):
+        for row in range(first, min(last, stop - 1)):
+            begin = max(stop - BLOCK, row + 1)
+            for column in range(0, in_fours, 4):
+                a, b = by_column[column, row], by_column[column + 1, row]
+                c, d = by_column[column + 2, row], by_column[column + 3, row]
+                for j in range(stop - begin):
+                    other = np.uint64(begin + j)
+                    to_a, to_b = a - by_column[column, other], b - by_column[column + 1, other]
+                    to_c, to_d = c - by_column[column + 2, other], d - by_column[column + 3, other]
+                    totals[j] = totals[j] + to_a * to_a + to_b * to_b + to_c * to_c + to_d * to_d
+            for column in range(in_fours, n_columns):
+                a = by_column[column, row]
+                for j in range(stop - begin):
+                    to_a = a - by_column[column, np.uint64(begin + j)]
+                    totals[j] += to_a * to_a
+            offset = row_offset(n, row) - row_offset(n, first) - first - 1 + begin
+            for j in range(stop - begin):
+                out[np.uint64(offset + j)] = math.sqrt(totals[j]) if root else totals[j]
+                totals[j] = 0.0
+
+
+@kernel(small=12_000)
+def fill_any(
+    by_column: Floats, method: int, power: float, finite: bool, first: int, last: int, out: Floats
+) -> None:
+    n_columns, n = by_column.shape
+    all_totals, all_counts = np.empty(BLOCK), np.empty(BLOCK)
     counts_vary = not finite or method in (_CANBERRA, _BINARY)
-    for start in range(first + 1, n, _BLOCK):
-        stop = min(start + _BLOCK, n)
+    for start in range(first + 1, n, BLOCK):
+        stop = min(start + BLOCK, n)
         for row in range(first, min(last, stop - 1)):
             begin = max(start, row + 1)
             totals, counts = all_totals[: stop - begin], all_counts[: stop - begin]

@@ -17,6 +17,9 @@ from statclust.distance._dist.kernels import (
 )
 from statclust.distance._dist.result import Dist, pair_count, require_room_for
 
+#: It writes the distances from some rows, given by the first and the last, to all later rows.
+Filler = Callable[[int, int, Floats], None]
+
 
 def refuse_vanishing(largest: float, power: float = 2.0) -> None:
     """`largest` is the greatest of some differences that are to be raised to `power`."""
@@ -27,11 +30,13 @@ def refuse_vanishing(largest: float, power: float = 2.0) -> None:
 def refuse_vanishing_gaps(table: NumericTable, method: str, power: float) -> None:
     """One tiny column does no harm beside others: it adds nothing either way."""
     if method in ("euclidean", "seuclid", "minkowski"):
-        largest = np.fmax.reduce(column_ranges(table.values))
-        refuse_vanishing(largest, power if method == "minkowski" else 2.0)
+        x, power = table.values, power if method == "minkowski" else 2.0
+        # One difference of ordinary size clears the table, and this one nearly always is.
+        if not abs(x.item(0) - x.item(-x.shape[1])) >= SMALLEST_SQUARABLE ** (2 / power):
+            refuse_vanishing(np.fmax.reduce(column_ranges(x)), power)
 
 
-def _filler(table: NumericTable, method: str, power: float) -> Callable[[int, int, Floats], None]:
+def _filler(table: NumericTable, method: str, power: float) -> Filler:
     refuse_vanishing_gaps(table, method, power)
     by_column = table.values.T.copy()
     code = SQUARED_EUCLIDEAN if method == "seuclid" else METHODS.index(method)
@@ -39,16 +44,25 @@ def _filler(table: NumericTable, method: str, power: float) -> Callable[[int, in
 
 
 def table_distances(table: NumericTable, method: str, power: float = 2.0) -> Dist:
+    values = distance_values(table, method, power)
+    return Dist(values, table.index, method=method, p=power if method == "minkowski" else None)
+
+
+def distance_values(table: NumericTable, method: str, power: float = 2.0) -> Floats:
     n, n_columns = table.values.shape
     require_room_for(n)
-    fill, out = _filler(table, method, power), np.empty(pair_count(n))
     cost_per_pair = n_columns * (20 if method == "minkowski" else 0.3) + 2
+    return all_pairs(n, _filler(table, method, power), cost_per_pair)
+
+
+def all_pairs(n: int, fill: Filler, cost_per_pair: float) -> Floats:
+    out = np.empty(pair_count(n))
     run_tasks(
         "dist",
         lambda rows: fill(*rows, out[row_start(n, rows[0]) :]),
         row_ranges(n, n * cost_per_pair),
     )
-    return Dist(out, table.index, method=method, p=power if method == "minkowski" else None)
+    return out
 
 
 def distances_to_rows(x: Floats, method: str) -> Callable[[Floats], Floats]:

@@ -13,7 +13,7 @@ from statclust._core.arguments import flag
 from statclust._core.frames import (
     Floats,
     Ints,
-    NumericTable,
+    Mask,
     as_frame,
     is_vector,
     numeric_table,
@@ -99,11 +99,10 @@ class Dist(Result, NDArrayOperatorsMixin):
     def first_rows(self, count: int) -> Floats:
         # The first `count` rows of the square matrix.
         n = self.size
-        rows = np.zeros((count, n))
-        for row in range(count):
-            later = self.values[row_offset(n, row) + row + 1 : row_offset(n, row) + n]
-            rows[row, row + 1 :] = later
-            rows[row + 1 :, row] = later[: count - row - 1]
+        rows, above = np.zeros((count, n)), above_diagonal(n)[:count]
+        rows[above] = given = self.values[: pair_count(n) - pair_count(n - count)]
+        corner, within = rows[:, :count], above[:, :count]
+        corner.T[within] = given if count == n else corner[within]
         return rows
 
     def rows(self, positions: Ints, columns: Ints | None = None) -> Floats:
@@ -178,6 +177,13 @@ def pair_count(n: int) -> int:
     return n * (n - 1) // 2
 
 
+def above_diagonal(n: int) -> Mask:
+    """The cells of a square that hold the distances, in order. Its rows overlap in memory."""
+    line = np.zeros(2 * n + 1, dtype=bool)
+    line[n + 1 :] = True
+    return np.ndarray((n, n), bool, line, n, (-1, 1))
+
+
 def require_room_for(n: int) -> None:
     require_memory(pair_count(n), f"Storing the distances between {n:,} rows", WITHOUT_DISTANCES)
 
@@ -221,28 +227,27 @@ def as_dist(m: Data | Dist, diag: bool | None = None, upper: bool | None = None)
     Rape     0.4364212 0.3347588 0.5886588
     """
     if isinstance(m, Dist):
-        d = m
-    elif is_vector(m):
-        d = _from_condensed(numeric_vector(m, "m"))
-    else:
-        d = _from_square(numeric_table(m, "m"))
-    return replace(
-        d,
-        diag=d.diag if diag is None else flag("diag", diag),
-        upper=d.upper if upper is None else flag("upper", upper),
-    )
+        return replace(
+            m,
+            diag=m.diag if diag is None else flag("diag", diag),
+            upper=m.upper if upper is None else flag("upper", upper),
+        )
+    values, index = _from_condensed(numeric_vector(m, "m")) if is_vector(m) else _from_square(m)
+    shown = diag is not None and flag("diag", diag), upper is not None and flag("upper", upper)
+    return Dist(values, index, *shown)
 
 
-def _from_condensed(values: Floats) -> Dist:
+def _from_condensed(values: Floats) -> tuple[Floats, pd.Index]:
     n = (1 + math.isqrt(1 + 8 * len(values))) // 2
     if pair_count(n) != len(values):
         raise StatclustError(
             f"m has {len(values)} values, but the distances between n rows number n(n - 1)/2."
         )
-    return Dist(values, pd.RangeIndex(n))
+    return values, pd.RangeIndex(n)
 
 
-def _from_square(table: NumericTable) -> Dist:
+def _from_square(m: Data) -> tuple[Floats, pd.Index]:
+    table = numeric_table(m, "m", "K")  # type: ignore[arg-type]
     n, n_columns = table.values.shape
     if n != n_columns:
         raise StatclustError(
@@ -250,14 +255,18 @@ def _from_square(table: NumericTable) -> Dist:
             "For distances between the rows of a data table, use dist()."
         )
     require_room_for(n)
-    values = np.concatenate([table.values[row + 1 :, row] for row in range(n)])
-    if n > 1 and not np.nan_to_num(values).any() and np.nan_to_num(table.values[0, 1:]).any():
+    values = table.values.T[above_diagonal(n)]
+    if n > 1 and not _has_nonzero(values) and _has_nonzero(table.values[0, 1:]):
         warn(
             Term(
                 "as_dist() reads the lower triangle, which is empty here. Pass the transpose, m.T."
             )
         )
-    return Dist(values, table.columns if is_default_axis(table.index) else table.index)
+    return values, table.columns if is_default_axis(table.index) else table.index
+
+
+def _has_nonzero(values: Floats) -> bool:
+    return bool(abs(values[0]) > 0 or (np.abs(values) > 0).any())
 
 
 def as_matrix(x: Data | Dist) -> pd.DataFrame:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import cluster_counts
-from statclust._core.frames import Floats, Ints, numeric_vector
+from statclust._core.frames import Floats, Ints, has_missing, numeric_vector
+from statclust._core.kernels import kernel
 from statclust._core.memory import require_memory
 from statclust._core.types import Counts, Numbers
 from statclust._errors import StatclustError
@@ -59,27 +60,30 @@ def cutree(
     [1, 1, 1, 2]
     """
     tree = require_tree(tree)
+    columns: Ints | Floats
     if k is not None:
-        counts = cluster_counts(k, len(tree.order))
-        columns = pd.Index(counts)
+        n = len(tree.order)
+        is_plain = type(k) is int and 1 <= k <= n
+        columns = counts = np.array([k], np.int64) if is_plain else cluster_counts(k, n)
     elif h is not None:
         heights = numeric_vector(h, "h")
-        if len(heights) == 0 or np.isnan(heights).any():
+        if len(heights) == 0 or has_missing(heights):
             raise StatclustError("h must be one or more heights, with none missing.")
-        counts = _counts_at_heights(tree, heights)
-        columns = pd.Index(heights)
+        counts, columns = _counts_at_heights(tree, heights), heights
     else:
         raise StatclustError("Give k, the number of clusters, or h, the height to cut at.")
     labels = cut_labels(tree, counts)
     if len(counts) == 1:
-        return pd.Series(labels[0], tree.index)
-    return mark_matrix(pd.DataFrame(labels.T, tree.index, columns))
+        return pd.Series(labels[0], tree.index, copy=False)
+    return mark_matrix(
+        pd.DataFrame(labels.T, tree.index, pd.Index(columns, copy=False), copy=False)
+    )
 
 
 def describe_inversion(tree: HClust) -> str | None:
     """A sentence on the first merge that is lower than the one before, beyond rounding."""
     height = tree.height
-    falls = np.flatnonzero(np.diff(height) < -1e-12 * np.abs(height[:-1]))
+    falls = (height[1:] - height[:-1] < -1e-12 * np.abs(height[:-1])).nonzero()[0]
     if len(falls) == 0:
         return None
     step = falls[0]
@@ -97,8 +101,8 @@ def describe_inversion(tree: HClust) -> str | None:
 def _counts_at_heights(tree: HClust, heights: Floats) -> Ints:
     if inversion := describe_inversion(tree):
         raise StatclustError(f"{inversion} A height does not define a cut; give k instead of h.")
-    merges_made = np.searchsorted(np.maximum.accumulate(tree.height), heights, side="right")
-    return len(tree.order) - merges_made.astype(np.int64)
+    merges_made = np.maximum.accumulate(tree.height).searchsorted(heights, "right")
+    return len(tree.order) - merges_made
 
 
 def _gap_steps(tree: HClust) -> Ints:
@@ -109,14 +113,40 @@ def _gap_steps(tree: HClust) -> Ints:
 
 def cut_labels(tree: HClust, counts: Ints) -> Ints:
     """One row of labels for each number of clusters."""
-    n = len(tree.order)
-    gap_steps = _gap_steps(tree)
-    labels = np.empty((len(counts), n), dtype=np.int64)
-    for row, count in zip(labels, counts, strict=True):
-        # A cluster is a run of adjacent leaves, ending where a later merge would bridge the gap.
-        row[tree.order_index] = np.concatenate([[0], np.cumsum(gap_steps >= n - count)])
-        row[:] = pd.factorize(row)[0] + 1
+    merge = np.ascontiguousarray(tree.merge, np.int64)
+    labels = np.zeros((len(counts), len(merge) + 1), np.int64)
+    room = np.zeros((2, len(merge) + 2), np.int64)
+    if merge.shape[1:] != (2,) or not label_cuts(merge, np.asarray(counts, np.int64), labels, room):
+        raise StatclustError("merge is not a tree: it must use each case and each merge once.")
     return labels
+
+
+@kernel(small=100_000)
+def label_cuts(merge: Ints, counts: Ints, labels: Ints, room: Ints) -> bool:
+    """False if `merge` points outside the tree."""
+    n = len(merge) + 1
+    for cut in range(len(counts)):
+        # By merge, from 1: the top merge of its cluster, and if it is one, that cluster's number.
+        for step in range(n):
+            room[0, step] = room[1, step] = 0
+        for step in range(min(n - counts[cut], n - 1), 0, -1):
+            top = room[0, step] or step
+            for side in range(2):
+                child = merge[step - 1, side]
+                if not -n <= child < step:
+                    return False
+                if child < 0:
+                    labels[cut, -child - 1] = top
+                else:
+                    room[0, child] = top
+        found = 0
+        for case in range(n):
+            top = labels[cut, case]
+            if top == 0 or room[1, top] == 0:
+                found += 1
+                room[1, top] = found
+            labels[cut, case] = room[1, top]
+    return True
 
 
 def cophenetic(x: Tree) -> Dist:

@@ -12,7 +12,7 @@ from statclust._clustering.partition import Partition
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.dask.table import PartitionedTable, Reader, any_table
 from statclust._core.dask.tasks import by_partition
-from statclust._core.extended import column_means, column_sums, vector_sum
+from statclust._core.extended import column_means, column_squares, vector_sum
 from statclust._core.frames import (
     Floats,
     Ints,
@@ -22,6 +22,7 @@ from statclust._core.frames import (
     require_complete,
     require_predictable,
 )
+from statclust._core.later import later
 from statclust._core.types import Data
 from statclust._errors import StatclustError
 from statclust._rformat import mark_matrix, mark_not_a_number
@@ -117,8 +118,8 @@ class KMeans(Partition):
 
 
 def _own_centres(centers: pd.DataFrame, cluster: pd.Series) -> pd.DataFrame:
-    rows = centers.to_numpy()[cluster.to_numpy() - 1]
-    return mark_matrix(pd.DataFrame(rows, cluster.index, centers.columns))
+    rows = centers.to_numpy().take(cluster.to_numpy() - 1, axis=0)
+    return mark_matrix(pd.DataFrame(rows, cluster.index, centers.columns, copy=False))
 
 
 def nearest_clusters(table: NumericTable | PartitionedTable, centres: Floats) -> pd.Series:
@@ -133,7 +134,7 @@ def labelled_rows(
         assign = partial(_labelled_partition, table.read, label)
         return by_partition(table.frame, assign, pd.Series(dtype=np.int64))
     require_predictable(table)
-    return pd.Series(label(table.values) + 1, table.index)
+    return pd.Series(label(table.values) + 1, table.index, copy=False)
 
 
 def _labelled_partition(
@@ -228,13 +229,15 @@ def kmeans(
         totss = vector_sum(table.census.squares_about(table.census.means))
     else:
         run = best_run(table.values, starts, nstart, algorithm, iter_max, trace)
-        cluster, totss = pd.Series(run.labels + 1, table.index), total_sum_of_squares(table.values)
+        cluster, totss = (
+            pd.Series(run.labels + 1, table.index, copy=False),
+            total_sum_of_squares(table.values),
+        )
     warn_of_trouble(run, iter_max)
     tot_withinss = vector_sum(run.withinss)
-    clusters = pd.RangeIndex(1, len(run.sizes) + 1)
     return KMeans(
         cluster=cluster,
-        centers=mark_matrix(pd.DataFrame(mark_not_a_number(run.centres), clusters, table.columns)),
+        centers=later(_labelled_centres, run.centres, table.columns),
         totss=totss,
         withinss=run.withinss,
         tot_withinss=tot_withinss,
@@ -245,6 +248,10 @@ def kmeans(
     )
 
 
+def _labelled_centres(centres: Floats, columns: pd.Index) -> pd.DataFrame:
+    clusters = pd.RangeIndex(1, len(centres) + 1)
+    return mark_matrix(pd.DataFrame(mark_not_a_number(centres), clusters, columns))
+
+
 def total_sum_of_squares(x: Floats) -> float:
-    deviations = x - column_means(x)
-    return vector_sum(column_sums(np.square(deviations, out=deviations)))
+    return vector_sum(column_squares(x, column_means(x))[0])
