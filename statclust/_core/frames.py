@@ -210,8 +210,8 @@ def refuse_dask(x: Any, argument: str) -> None:
 
 def as_frame(x: Any, argument: str = "x") -> pd.DataFrame:
     """Any table or vector as a DataFrame. A vector becomes one column."""
-    x = converted(x, argument)
-    if isinstance(x, pd.DataFrame):
+    # A DataFrame was made plain on its way into the package, and checking again is slow.
+    if isinstance(x, pd.DataFrame) or isinstance(x := converted(x, argument), pd.DataFrame):
         return x
     refuse_dask(x, argument)
     if hasattr(x, "to_frame"):
@@ -240,7 +240,9 @@ def is_vector(x: Any) -> bool:
     """True for what R would hold as a vector and not as a matrix or data frame."""
     if isinstance(x, list | tuple):
         return not any(map(pd.api.types.is_list_like, x))
-    return isinstance(x, range) or getattr(converted(x), "ndim", None) == 1
+    if isinstance(x, pd.DataFrame | range):
+        return isinstance(x, range)
+    return getattr(converted(x), "ndim", None) == 1
 
 
 def as_series(x: Any, argument: str = "x") -> pd.Series:
@@ -285,7 +287,7 @@ def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F"] = "C") -
         values, index = x.to_numpy()[:, None], x.index.view()
         columns = _default_axis(1) if x.name is None else pd.Index([x.name])
     else:
-        frame = x if isinstance(x, pd.DataFrame) else as_frame(x, argument)
+        frame = as_frame(x, argument)
         values, index, columns = _floats(frame, argument), frame.index.view(), frame.columns.view()
     values = np.asarray(values, np.float64, order).view()
     # One memory layout and one flag mean that each kernel compiles once.
@@ -298,7 +300,7 @@ def _floats(frame: pd.DataFrame, argument: str) -> Floats:
         raise StatclustError(f"{argument} has no {'columns' if len(frame) else 'rows'}.")
     if all(map(_holds_numbers, frame.dtypes.values)):
         return frame.to_numpy(dtype=np.float64)
-    frame = as_frame(frame, argument)
+    frame = converted(frame, argument)
     require_numeric(frame, argument)
     columns = [as_codes(x).to_numpy(dtype=np.float64, na_value=np.nan) for _, x in frame.items()]
     return np.array(columns).T
