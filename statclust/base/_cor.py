@@ -156,7 +156,7 @@ def _associate(
     job = "cor()" if correlate else "cov()"
     use = match_option("use", use, USES)
     method = match_option("method", method, ["pearson", "kendall", "spearman"])
-    x_is_vector, y_is_vector = is_vector(x), y is not None and is_vector(y)
+    x_is_vector, y_is_vector = _is_vector(x), _is_vector(y)
     if y is None and x_is_vector:
         raise StatclustError(f"{job} of one vector is undefined. Give y too, or a table as x.")
     if is_dask(x) or is_dask(y):
@@ -173,6 +173,12 @@ def _associate(
         return float(values[0, 0])
     rows, columns = None if x_is_vector else left.columns, None if y_is_vector else right.columns
     return mark_matrix(pd.DataFrame(values, rows, columns, copy=False))
+
+
+def _is_vector(x: Any) -> bool:
+    if isinstance(x, (pd.Series, pd.DataFrame)):
+        return x.ndim == 1
+    return x is not None and is_vector(x)
 
 
 def _in_memory(

@@ -99,14 +99,18 @@ def eigen(x: Data | float, symmetric: bool | None = None, only_values: bool = Fa
 
 def square_matrix(x: Any, argument: str, job: str, takes_complex: bool = False) -> NDArray[Any]:
     """Finite numbers, by position. One number is a matrix too."""
-    frame = as_frame([x] if np.isscalar(x) and not isinstance(x, str) else x, argument)
-    if takes_complex and {dtype.kind for dtype in frame.dtypes} >= {"c"}:
-        table = NumericTable(frame.to_numpy(np.complex128), frame.index, frame.columns)
+    if type(x) is np.ndarray and x.dtype == np.float64 and x.ndim == 2:
+        table = numeric_table(x, argument)
     else:
-        table = numeric_table(frame, argument)
-    if len(frame) != frame.shape[1]:
-        raise StatclustError(f"{argument} must be square, not {len(frame)} by {frame.shape[1]}.")
-    if not np.isfinite(table.values).all():
+        frame = as_frame([x] if np.isscalar(x) and not isinstance(x, str) else x, argument)
+        if takes_complex and any(dtype.kind == "c" for dtype in frame.dtypes.tolist()):
+            table = NumericTable(frame.to_numpy(np.complex128), frame.index, frame.columns)
+        else:
+            table = numeric_table(frame, argument)
+    n_rows, n_columns = table.values.shape
+    if n_rows != n_columns:
+        raise StatclustError(f"{argument} must be square, not {n_rows} by {n_columns}.")
+    if np.count_nonzero(np.isfinite(table.values)) < table.values.size:
         table.refuse_infinite(job)
         table.refuse_missing(job, "Fill in the whole matrix.")
     return table.values
@@ -115,7 +119,7 @@ def square_matrix(x: Any, argument: str, job: str, takes_complex: bool = False) 
 def is_symmetric(x: NDArray[Any], tolerance: float = 100 * _EPSILON) -> bool:
     """As ``?isSymmetric`` and ``?all.equal`` have it: by the mean error of unequal cells."""
     mirror = x.conj().T
-    if not (differs := x != mirror).any():
+    if not np.count_nonzero(differs := x != mirror):
         return True
     error, size = np.abs(x[differs] - mirror[differs]).mean(), np.abs(x[differs]).mean()
     # Tiny cells are judged by their absolute error, unless the whole matrix is tiny.

@@ -91,10 +91,11 @@ def mvrnorm(
         draws = draws - draws.mean(axis=0)
         draws = draws @ right_singular(draws)[1]
         draws /= draws.std(axis=0, ddof=1)
-    cases = means + draws @ (vectors * np.sqrt(values.clip(0))).T
+    cases = draws @ (vectors * np.sqrt(np.maximum(values, 0.0))).T
+    cases += means
     names = _names(mu)
-    if names is None and not np.isscalar(sigma):
-        names = as_frame(sigma).index
+    if names is None and not (np.isscalar(sigma) or type(sigma) is np.ndarray):
+        names = (sigma if isinstance(sigma, pd.DataFrame) else as_frame(sigma)).index
     return pd.Series(cases[0], names) if count == 1 else _as_matrix(cases, names)
 
 
@@ -162,7 +163,9 @@ def rmvnorm(
     if flag("check_symmetry", check_symmetry) and not is_symmetric(matrix, _TOLERANCE):
         raise StatclustError("sigma is not symmetric. Fill both triangles alike.")
     root = _root(matrix, method)
-    return _as_matrix(means + _normals(count, len(means), seed, by_case) @ root, _names(mean))
+    cases = _normals(count, len(means), seed, by_case) @ root
+    cases += means
+    return _as_matrix(cases, _names(mean))
 
 
 def _root(sigma: Floats, method: str) -> Floats:
@@ -174,7 +177,7 @@ def _root(sigma: Floats, method: str) -> Floats:
             raise _indefinite(values)
         warn(Term("sigma has an eigenvalue below 0, so the cases have other covariances."))
     if method == "eigen":
-        return (vectors * np.sqrt(values.clip(0))) @ vectors.T
+        return (vectors * np.sqrt(np.maximum(values, 0.0))) @ vectors.T
     if method == "svd":
         left, values, right = np.linalg.svd(sigma)
         return np.asarray((left * np.sqrt(values)) @ right)
@@ -205,7 +208,7 @@ def _means(given: Any, argument: str, p: int) -> Floats:
 
 
 def _names(means: Any) -> pd.Index | None:
-    if means is None:
+    if means is None or type(means) in (list, np.ndarray):
         return None
     names = as_series(means).index
     return None if is_default_axis(names) else names

@@ -5,26 +5,25 @@ one on a tie. It leaves the arithmetic open. Each choice here is the one that gi
 reference case ``base/rounding_rules``, whose records the comments name.
 """
 
+import builtins
 import math
 import sys
 from dataclasses import is_dataclass, replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import finite_number
 from statclust._core.frames import Floats, as_frame, as_series, is_numeric, is_vector, name_items
+from statclust._core.kernels import kernel
 from statclust._core.result import Result
 from statclust._core.types import Data
 from statclust._errors import StatclustError
 from statclust.base._counts import OneWayTable
 
-Size = TypeVar("Size", float, Floats)
 _GREATEST_POWER = sys.float_info.max_10_exp
-# So many values, and the arrays made from them, stay in the processor's cache.
-_AT_ONCE = 16_384
 
 
 def round(x: Data | Result, digits: float = 0) -> Any:
@@ -59,6 +58,10 @@ def round(x: Data | Result, digits: float = 0) -> Any:
         return _round_frame(x, places)
     if isinstance(x, pd.Series):
         return _round_column(x, places)
+    if type(x) is np.ndarray and x.dtype == np.float64:
+        return round_values(x.ravel(), places).reshape(x.shape)
+    if isinstance(x, float):
+        return float(round_values(np.array([x]), places)[0])
     if is_dataclass(x) and isinstance(getattr(x, "values", None), np.ndarray | pd.Series):
         return replace(x, values=round(x.values, places))  # type: ignore[type-var, union-attr]
     if pd.api.types.is_scalar(x):
@@ -69,15 +72,22 @@ def round(x: Data | Result, digits: float = 0) -> Any:
 
 
 def _round_frame(x: pd.DataFrame, places: int) -> pd.DataFrame:
-    text = [not is_numeric(column) for _, column in x.items()]
-    if any(text):
+    dtypes = x.dtypes.tolist()
+    is_float = np.array([dtype == np.float64 for dtype in dtypes], bool)
+    others = np.flatnonzero(~is_float).tolist()
+    if type(x) is pd.DataFrame and dtypes and not others:
+        columns = x.to_numpy().T
+        values = round_values(columns.ravel(), places).reshape(columns.shape).T
+        return pd.DataFrame(values, x.index.view(), x.columns.view(), copy=False).__finalize__(x)
+    if places >= 0:
+        others = [j for j in others if dtypes[j].kind not in "iu"]
+    if text := [j for j in others if not is_numeric(x.iloc[:, j])]:
         raise StatclustError(
             f"round() needs numbers; leave out {name_items('column', x.columns, text)}."
         )
-    rounded, is_float = x.copy(), (x.dtypes == np.float64).to_numpy()
-    floats = x.iloc[:, is_float].to_numpy(dtype=np.float64)
+    rounded, floats = x.copy(), x.iloc[:, is_float].to_numpy(dtype=np.float64)
     rounded.iloc[:, is_float] = round_values(floats.ravel(), places).reshape(floats.shape)
-    for position in np.flatnonzero(~is_float):
+    for position in others:
         rounded.isetitem(position, _round_column(x.iloc[:, position], places).array)
     return rounded
 
@@ -91,7 +101,7 @@ def _round_column(x: pd.Series, places: int) -> pd.Series:
     values = round_values(
         x.to_numpy(dtype=np.float64, na_value=np.nan) if x.dtype != float else x.to_numpy(), places
     )
-    rounded = type(x)(values, index=x.index, name=x.name)
+    rounded = type(x)(values, index=x.index, name=x.name, copy=False)
     if isinstance(x, OneWayTable):
         rounded.attrs = x.attrs
     return rounded.astype(x.dtype) if is_integer else rounded
@@ -107,24 +117,25 @@ def round_values(values: Floats, places: int) -> Floats:
         return np.where(np.isfinite(values) & (values != 0), 0.0, values)
     # A double is good for 15 digits. From the power of two that is nearest to that many units,
     # R returns a value as it is ("16 digits").
-    exponent = np.rint((sys.float_info.dig - places) * math.log2(10))
-    rounded = values.copy()
-    with np.errstate(all="ignore"):
-        too_large = 2.0**exponent
-        for start in range(0, len(values), _AT_ONCE):
-            part = rounded[start : start + _AT_ONCE]
-            sizes = np.abs(part)
-            np.copysign(_nearer_decimal(sizes, places), part, out=part, where=sizes < too_large)
+    exponent = builtins.round((sys.float_info.dig - places) * math.log2(10))
+    too_large = math.inf if exponent >= sys.float_info.max_exp else math.ldexp(1.0, exponent)
+    rounded = np.array(values, np.float64, order="C")
+    _to_nearer_decimals(rounded.ravel(), *_powers_of_ten(places), too_large)
     return rounded
 
 
-def _nearer_decimal(sizes: Floats, places: int) -> Floats:
-    units = _in_units(sizes, places)
-    below = np.floor(units)
-    lower, upper = _from_units(below, places), _from_units(np.ceil(units), places)
-    lean = (sizes - lower) - (upper - sizes)
-    is_odd = below / 2 != np.floor(below / 2)
-    return np.where((lean > 0) | ((lean == 0) & is_odd), upper, lower)
+@kernel(small=30_000)
+def _to_nearer_decimals(values: Floats, power: float, further: float, too_large: float) -> None:
+    for i in range(len(values)):
+        value = values[i]
+        size = abs(value)
+        units = size * power * further
+        below = np.floor(units)
+        lower, upper = below / power / further, np.ceil(units) / power / further
+        lean = (size - lower) - (upper - size)
+        is_odd = below / 2 != np.floor(below / 2)
+        nearer = upper if (lean > 0) | ((lean == 0) & is_odd) else lower
+        values[i] = math.copysign(nearer, value) if size < too_large else value
 
 
 def signif(number: float, digits: int) -> float:
@@ -138,7 +149,8 @@ def signif(number: float, digits: int) -> float:
         return number
     places = digits - 1 - math.floor(math.log10(abs(number)))
     if places >= 0:
-        return float(_from_units(np.rint(_in_units(number, places)), places))
+        power, further = _powers_of_ten(places)
+        return float(np.rint(number * power * further) / power / further)
     unit = _power_of_ten(-places)
     rounded = float(np.rint(number / unit)) * unit
     return rounded if math.isfinite(rounded) else number
@@ -160,17 +172,10 @@ def _whole_places(digits: float) -> int:
     return math.floor(digits + 0.5)
 
 
-def _in_units(size: Size, places: int) -> Size:
-    """Times ten to the `places`, in two steps if that power is no double ("tiny unit")."""
-    if places > _GREATEST_POWER:
-        return _in_units(size, _GREATEST_POWER) * _power_of_ten(places - _GREATEST_POWER)
-    return size * _power_of_ten(places)
-
-
-def _from_units(units: Size, places: int) -> Size:
-    if places > _GREATEST_POWER:
-        return _from_units(units, _GREATEST_POWER) / _power_of_ten(places - _GREATEST_POWER)
-    return units / _power_of_ten(places)
+def _powers_of_ten(places: int) -> tuple[float, float]:
+    """Ten to the `places` as two factors, since that power may be no double ("tiny unit")."""
+    first = min(places, _GREATEST_POWER)
+    return _power_of_ten(first), _power_of_ten(places - first)
 
 
 @cache

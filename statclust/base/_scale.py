@@ -52,13 +52,24 @@ def scale(x: Data, center: bool | Numbers = True, scale: bool | Numbers = True) 
     table = numeric_table(x, order="F") if isinstance(x, pd.DataFrame) else any_table(x)
     center, scale = _with_names(center), _with_names(scale)
     values, centers, spreads = scaled_values(table, center, scale)
-    used = _labelled(centers, center, table), _labelled(spreads, scale, table)
-    if not isinstance(table, PartitionedTable):
-        return mark_scaling(table.matrix(values), *used)
-    lazy, marks = values.lazy_frame(table.columns), mark_scaling(pd.DataFrame(), *used).attrs
-    # Dask has no attrs of its own, and plain assignment would overwrite a column of that name.
-    vars(lazy)["attrs"] = {name: x for name, x in marks.items() if isinstance(x, NamedNumbers)}
-    return lazy
+    names = [] if is_default_axis(table.columns) else table.columns.tolist()
+    used = {
+        # R keeps a given vector as it came, with or without names.
+        key: NamedNumbers(numbers.tolist(), names if _is_true(given) or _is_named(given) else ())
+        for key, numbers, given in (
+            ("scaled:center", centers, center),
+            ("scaled:scale", spreads, scale),
+        )
+        if numbers is not None
+    }
+    if isinstance(table, PartitionedTable):
+        lazy = values.lazy_frame(table.columns)
+        # Dask has no attrs of its own, and plain assignment would overwrite a column of that name.
+        vars(lazy)["attrs"] = used
+        return lazy
+    scaled = mark_scaling(table.matrix(values), None, None)
+    scaled.attrs.update(used)
+    return scaled
 
 
 def scaled_values(table: Any, center: Any, scale: Any) -> tuple[Any, Floats | None, Floats | None]:
@@ -122,11 +133,8 @@ def _divided(spreads: Floats, flat: Mask, centred: Floats) -> Floats:
     return centred
 
 
-def _labelled(used: Floats | None, argument: object, table: NumericTable) -> pd.Series | None:
-    """R keeps a given vector as it came, with or without names."""
-    is_named = isinstance(argument, pd.Series) and not is_default_axis(argument.index)
-    names = table.columns if _is_true(argument) or is_named else None
-    return None if used is None else pd.Series(used, names, copy=False)
+def _is_named(argument: object) -> bool:
+    return isinstance(argument, pd.Series) and not is_default_axis(argument.index)
 
 
 def _with_names(argument: Any) -> Any:

@@ -48,12 +48,15 @@ def analyses():
         yield sc.nbclust(x, method="average", index="alllong", max_nc=4)
         for model in ("EII", "VEI", "VEE", "VEV", "EVE", "VVE", "VVV"):
             yield sc.mclust(x, [1, 2], ["EEI", model], verbose=False)
+    fields = ["1.25", "-3e-7", "0." + "7" * 25, "1e300", "7\u3000", "NA", "T", "Inf", '"a ""b"" c"']
+    yield [sc.read_table(text=(sep or " ").join(fields) + " #", sep=sep) for sep in (",", "")]
     yield sc.sammon(sc.dist(flowers[:12]), niter=3)
     yield sc.knn_cv(flowers.round(), np.arange(len(flowers)) % 3, 3, use_all=False)
     yield sc.knn_cv(flowers, np.arange(len(flowers)) % 3)
     yield sc.clara(gaps, 2), sc.clara(flowers, 3, "manhattan"), sc.pam(flowers, 3, variant="faster")
-    yield sc.cor(gaps, use="pairwise")
-    yield sc.daisy(gaps), sc.daisy(gaps, "gower"), sc.cutree(sc.hclust(sc.dist(flowers)), [2, 5]), sc.cor(flowers), sc.cor(gaps, use="p", method="kendall")
+    yield sc.cor(gaps, use="pairwise"), sc.cor(gaps, use="pairwise", method="kendall")
+    yield sc.round(sc.cor(flowers), 2)
+    yield sc.daisy(gaps), sc.daisy(gaps, "gower"), sc.cutree(sc.hclust(sc.dist(flowers)), [2, 5])
     for measure in ("maximum", "manhattan", "canberra", "binary", "euclidean", "minkowski"):
         yield sc.dist(gaps, measure, p=3)
 
