@@ -14,7 +14,7 @@ import pandas as pd
 from typing_extensions import TypeAliasType
 
 import statclust
-from statclust._clustering.membership import clusters_of, read_clusters
+from statclust._clustering.membership import Membership, clusters_of, read_clusters
 from statclust._core.arguments import match_option, whole_number
 from statclust._core.frames import Mask, NumericTable, as_frame, is_vector, labels_among
 from statclust._core.result import Result
@@ -47,22 +47,27 @@ class Runner:
         return function_name(self.function)
 
     def run(self, data: Any, k: Any = None) -> tuple[Any, pd.Categorical]:
+        result, members = self.clustered(data, k)
+        return result, members.factor
+
+    def clustered(self, data: Any, k: Any = None) -> tuple[Any, Membership]:
         """The method's own result, and each case's label."""
         result = self._fit(data, k)
         if self.method and self.method.is_tree:
             return result, self._labels(statclust.cutree(result, whole_number("k", k, 1)), data)
         return result, self._labels(result, data)
 
-    def is_noise(self, result: Any, labels: pd.Categorical) -> Mask:
+    def is_noise(self, result: Any, labels: pd.Categorical | Membership) -> Mask:
         """For each of the labels' categories."""
-        return labels.categories.isin([0] if self.noisemethod or isinstance(result, Result) else [])
+        has_noise = bool(self.noisemethod) or isinstance(result, Result)
+        return np.array([has_noise and x == 0 for x in labels.categories.tolist()], dtype=bool)
 
-    def at_each(self, copy: Callable[[], Any], ks: Iterable[int]) -> Iterator[pd.Categorical]:
+    def at_each(self, copy: Callable[[], Any], ks: Iterable[int]) -> Iterator[Membership]:
         """The labels for each k in turn, from one tree where there is one."""
         if self.method and self.method.can_be_cut:
             tree = self._fit(data := copy(), None)
             return (self._labels(statclust.cutree(tree, k), data) for k in ks)
-        return (self.run(copy(), k)[1] for k in ks)
+        return (self.clustered(copy(), k)[1] for k in ks)
 
     def _fit(self, data: Any, k: Any) -> Any:
         method, options = self.method, dict(self.options)
@@ -94,7 +99,7 @@ class Runner:
             return found.replace(cluster=pd.Series(0, found.coredist.index))
         return found
 
-    def _labels(self, result: Any, data: Any) -> pd.Categorical:
+    def _labels(self, result: Any, data: Any) -> Membership:
         labels, n = clusters_of(result), data.size if isinstance(data, Dist) else len(data)
         if not is_vector(labels):
             raise StatclustError(
@@ -103,15 +108,16 @@ class Runner:
             )
         if len(labels) != n:
             raise StatclustError(f"{self.argument} returned {len(labels)} labels for {n} cases.")
-        index = getattr(data, "index", pd.RangeIndex(n))
-        is_labelled = isinstance(labels, pd.Series) and index.is_unique
-        if is_labelled and labels_among(index, labels.index).all():
-            labels = labels.reindex(index)
+        if isinstance(labels, pd.Series):
+            index = data.index if hasattr(data, "index") else pd.RangeIndex(n)
+            is_apart = not index.equals(labels.index) and index.is_unique
+            if is_apart and labels_among(index, labels.index).all():
+                labels = labels.reindex(index)
         advice = " Then pass noisemethod=True." if self.noisemethod is False else ""
-        factor = read_clusters(labels, None, f"The result of {self.argument}", advice).factor
-        if missing := factor.isna().sum():
+        members = read_clusters(labels, None, f"The result of {self.argument}", advice)
+        if missing := np.count_nonzero(members.codes < 0):
             raise StatclustError(f"{self.argument} left {missing} of {n} cases with no cluster.")
-        return factor
+        return members
 
     def require_input(self, is_dist: bool) -> None:
         if self.method is None:

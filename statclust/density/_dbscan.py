@@ -15,6 +15,7 @@ from statclust._core.arguments import flag, whole_number
 from statclust._core.factors import lined_up
 from statclust._core.frames import Floats, Ints, Mask, as_series, name_items, numeric_vector
 from statclust._core.kernels import kernel
+from statclust._core.labelled import numbered_axis
 from statclust._core.result import summary
 from statclust._core.table_parts import distribution_table
 from statclust._core.types import Axes, Counts, Data, Limits, Vector
@@ -167,19 +168,23 @@ def dbscan(
     border_points = flag("border_points", border_points)
     index, labels = indexed_cases(x, "dbscan()")
     limit = as_gap(index, eps)
-    is_core = _core_points(index, limit, _case_weights(weights, labels)[index.rows], min_pts)
+    is_core = _core_points(index, limit, _case_weights(weights, labels), min_pts)
     cluster = _grown_clusters(index, limit, is_core)
     if not border_points:
         cluster[~is_core] = 0
     metric = (x.method or "unknown") if isinstance(x, Dist) else "euclidean"
     return DBSCAN(
-        UnnamedVector(by_row(index, cluster), labels), eps, min_pts, metric, border_points
+        UnnamedVector(by_row(index, cluster), labels, copy=False),
+        eps,
+        min_pts,
+        metric,
+        border_points,
     )
 
 
-def _case_weights(weights: Any, labels: pd.Index) -> Floats:
+def _case_weights(weights: Any, labels: pd.Index) -> Floats | None:
     if weights is None:
-        return np.ones(len(labels))
+        return None
     values = numeric_vector(lined_up(weights, labels, "weights"), "weights")
     if not np.isfinite(values).all():
         rows = name_items("row", labels, ~np.isfinite(values))
@@ -187,18 +192,22 @@ def _case_weights(weights: Any, labels: pd.Index) -> Floats:
     return values
 
 
-def _core_points(index: Index, limit: float, weights: Floats, min_pts: int) -> Mask:
-    n, needed = len(weights), float(min_pts)
+def _core_points(index: Index, limit: float, given: Floats | None, min_pts: int) -> Mask:
+    n, needed = len(index.rows), float(min_pts)
     is_core = np.empty(n, dtype=bool)
-    # A count can stop once it is enough, unless a negative weight could still lower it.
-    enough = needed if weights.min() >= 0 else np.inf
+    if given is None:
+        weights, enough, counted = np.ones(n), needed, needed
+    else:
+        # A count can stop once it is enough, unless a negative weight could still lower it.
+        weights, enough = given[index.rows], needed if given.min() >= 0 else np.inf
+        counted = enough / max(given.mean(), 1e-9)
     search_all(
         index,
         lambda first, last: mark_core_points(
             index, limit, weights, needed, enough, first, last, is_core
         ),
         n,
-        int(min(n, enough / max(weights.mean(), 1e-9))),
+        int(min(n, counted)),
     )
     return is_core
 
@@ -376,8 +385,8 @@ def knn_dist(x: Data | Dist, k: int, all: bool = False) -> pd.Series | pd.DataFr
     gaps = nearest_gaps(index, k) if all else kth_gaps(index, k)
     distances = by_row(index, as_distances(index, gaps))
     if all:
-        return mark_matrix(pd.DataFrame(distances, labels, list(range(1, k + 1)), copy=False))
-    return pd.Series(distances, labels)
+        return mark_matrix(pd.DataFrame(distances, labels, numbered_axis(k), copy=False))
+    return pd.Series(distances, labels, copy=False)
 
 
 def knn_distplot(

@@ -24,6 +24,7 @@ from statclust.hierarchy._hclust.sweeps import lance_williams
 #: Williams's formula, with constant alphas or with alphas by size; and Ward's on plain distances.
 WITHIN_GROUPS, FLEXIBLE, BY_SIZE, ROOTED_WARD = range(-1, -5, -1)
 _STALE = -1
+_TILE = 32
 
 
 class Rule(NamedTuple):
@@ -57,13 +58,12 @@ class Triangle(NamedTuple):
 def agglomerate(d: Dist, rule: Rule, sign: float = 1.0) -> tuple[Ints, Floats]:
     """The two rows merged at each step, and their distance. A `sign` of -1 suits similarities."""
     n = d.size
-    if not np.abs([d.values.min(), d.values.max()]).max() < 1e290:
+    values = np.ascontiguousarray(d.values)
+    if not -1e290 < values.min() <= values.max() < 1e290:
         raise unusable_distances(d)
-    state, rows = new_triangle(n, rule), np.arange(n)
-    starts = rows * (rows - 1) // 2
-    for row in range(n - 1):
-        offset = row_offset(n, row)
-        state.distances[starts[row + 1 :] + row] = sign * d.values[offset + row + 1 : offset + n]
+    state = new_triangle(n, rule)
+    for first, last in row_ranges(n, 4 * n):
+        fill_triangle(values, n, float(sign), first, last, state.distances)
     with Progress("merging", n - 1) as progress:
         for first, last in row_ranges(n - 1, 40 * n):
             merge_last_pairs(state, first, last)
@@ -79,6 +79,16 @@ def new_triangle(n: int, rule: Rule) -> Triangle:
     return Triangle(
         rule, distances, sizes, np.zeros(n), least, nearest, np.zeros(n), merged, np.zeros(n - 1)
     )
+
+
+@kernel(small=100_000)
+def fill_triangle(d: Floats, n: int, sign: float, first: int, last: int, out: Floats) -> None:
+    """The distances from rows `first` to `last` to later rows, a strip at a time for the cache."""
+    for top in range(first, last, _TILE):
+        for later in range(top + 1, n):
+            start = later * (later - 1) // 2
+            for row in range(top, min(top + _TILE, last, later)):
+                out[np.uint64(start + row)] = sign * d[np.uint64(row_offset(n, row) + later)]
 
 
 @helper

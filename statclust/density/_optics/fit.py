@@ -10,6 +10,7 @@ from statclust._clustering.partition import Partition
 from statclust._core.arguments import finite_number, flag, whole_number
 from statclust._core.frames import Floats, Ints
 from statclust._core.kernels import kernel
+from statclust._core.later import later
 from statclust._core.types import Data
 from statclust._errors import StatclustError, warn
 from statclust.base import UnnamedVector
@@ -182,12 +183,12 @@ def optics(x: Data | Dist, eps: float | None = None, min_pts: int = 5) -> OPTICS
     places, reach = walk(index, core, limit, is_mutual=False)
     order = index.rows[places] + 1
     predecessor = order[_predecessor_steps(index, core, reach, places)]
-    reachdist, coredist, predecessor = (
-        UnnamedVector(by_row(index, values), labels)
-        for values in (as_distances(index, reach), as_distances(index, core), predecessor)
+    reach, core = (by_row(index, as_distances(index, gaps)) for gaps in (reach, core))
+    sources = pd.arrays.IntegerArray(by_row(index, predecessor), np.isinf(reach))
+    reachdist, coredist, predecessors = (
+        later(UnnamedVector, values, labels, copy=False) for values in (reach, core, sources)
     )
-    predecessor = predecessor.astype("Int64").mask(np.isinf(reachdist.to_numpy()))
-    return OPTICS(order, reachdist, coredist, predecessor, min_pts, eps)
+    return OPTICS(order, reachdist, coredist, predecessors, min_pts, eps)
 
 
 def _predecessor_steps(index: Index, core: Floats, reach: Floats, places: Ints) -> Ints:
@@ -327,7 +328,7 @@ def _in_order(fit: OPTICS) -> tuple[Floats, Floats]:
 
 
 def _by_case(fit: OPTICS, labels: Ints) -> pd.Series:
-    return UnnamedVector(labels[np.argsort(fit.order)], fit.reachdist.index)
+    return UnnamedVector(labels[np.argsort(fit.order)], fit.reachdist.index, copy=False)
 
 
 @kernel(small=SMALL)

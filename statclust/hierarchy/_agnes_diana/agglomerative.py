@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 
 from statclust._core.arguments import match_option
-from statclust._core.frames import numeric_vector
+from statclust._core.frames import Ints, numeric_vector
 from statclust._core.types import Data, Numbers
 from statclust._errors import StatclustError
 from statclust.distance import Dist, read_given
 from statclust.hierarchy._agnes_diana.result import METRICS, Agnes, banner_coefficient, shared_parts
-from statclust.hierarchy._hclust.result import node_numbers, node_starts
 from statclust.hierarchy._hclust.sweeps import METHODS
 from statclust.hierarchy._last_pair_engine import BY_SIZE, FLEXIBLE, ROOTED_WARD, Rule, agglomerate
 
@@ -95,15 +94,27 @@ def agnes(
         raise StatclustError(
             "This par_method makes some dissimilarities negative or infinite. Choose another."
         )
-    in_row = -np.arange(1, given.d.size + 1)
-    merge = np.empty_like(pairs)
-    for step, pair in enumerate(pairs):
-        merge[step], in_row[pair[0]] = in_row[pair], step + 1
-    nodes = node_numbers(merge)
-    starts = node_starts(nodes)
-    order, banner = np.argsort(starts[: given.d.size]), heights[np.argsort(starts[nodes[:, 1]])]
+    merge, order, steps = _laid_out(pairs)
+    banner = heights[steps]
     parts = shared_parts(given, order, banner, keep_diss, keep_data)
     return Agnes(**parts, merge=merge, call="", ac=banner_coefficient(banner), method=method)
+
+
+def _laid_out(pairs: Ints) -> tuple[Ints, Ints, Ints]:
+    """R's merges, the cases in order, and the step that joined each to the one before it.
+
+    A cluster is known by its lowest row, which is also its first in the order.
+    """
+    n = len(pairs) + 1
+    node, last, following, joined = list(range(-1, -n - 1, -1)), list(range(n)), [0] * n, [0] * n
+    merge: list[int] = []
+    for step, (low, high) in enumerate(pairs.tolist()):
+        merge += node[low], node[high]
+        following[last[low]] = high
+        node[low], last[low], joined[high] = step + 1, last[high], step
+    case = 0
+    order = np.array([0, *(case := following[case] for _ in range(n - 1))])
+    return np.array(merge).reshape(-1, 2), order, np.array(joined)[order[1:]]
 
 
 def _rule(method: str, given: Any) -> Rule:

@@ -167,7 +167,7 @@ def shared_parts(
     labels = given.d.labels
     return {
         "order": order.astype(np.int64) + 1,
-        "order_lab": None if labels is None else [labels[case] for case in order],
+        "order_lab": None if labels is None else [labels[case] for case in order.tolist()],
         "height": banner,
         "diss": given.kept_diss(keep_diss, of_data_only=False),
         "data": given.kept_data(keep_data),

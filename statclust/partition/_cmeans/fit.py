@@ -28,7 +28,7 @@ from statclust._core.work import Progress, row_ranges
 from statclust._errors import StatclustError, warn
 from statclust._rformat import mark_matrix
 from statclust.base import stream_for
-from statclust.partition._cmeans.kernels import add_pulled, fill_memberships
+from statclust.partition._cmeans.kernels import fill_memberships, pull_centres
 from statclust.partition._kmeans.starts import count_or_centres, given_centres, random_starts
 from statclust.reporting import Term
 
@@ -117,24 +117,19 @@ class _State:
         self.x, self.weights, self.centres = x, weights, centres
         self.m, self.manhattan = m, manhattan
         self.memberships, self.pulls = np.empty((n, k)), np.empty((n, k))
-        self.blocks = [slice(*rows) for rows in row_ranges(n, k * (2 * x.shape[1] + 40))]
+        self.blocks = row_ranges(n, k * (2 * x.shape[1] + 40))
+        self._sums = np.zeros(centres.shape), np.zeros(k)
         self.update_memberships()
 
     def update_memberships(self, rate: float = 0.0) -> None:
-        model = self.centres, self.m, self.manhattan, rate
+        model = self.x, self.weights, self.centres, self.m, self.manhattan, rate
         self.objective = sum(
-            fill_memberships(
-                self.x[rows], self.weights[rows], *model, self.memberships[rows], self.pulls[rows]
-            )
-            for rows in self.blocks
+            [fill_memberships(*model, self.memberships, self.pulls, *rows) for rows in self.blocks]
         )
 
     def move_to_means(self) -> None:
-        sums, totals = np.zeros_like(self.centres), np.zeros(len(self.centres))
         for rows in self.blocks:
-            add_pulled(self.x[rows], self.pulls[rows], sums, totals)
-        # A centre that no case pulls on stays where it is.
-        np.divide(sums, totals[:, None], out=self.centres, where=totals[:, None] > 0)
+            pull_centres(self.x, self.pulls, *self._sums, self.centres, *rows)
 
     def move_to_medians(self) -> None:
         """Where two values split the weight evenly, R takes the lower."""
@@ -243,15 +238,18 @@ def cmeans(
         centres = given_centres(centers, table)
     # R shuffles the cases for both methods, though only "ufcl" depends on their order.
     order = stream.without_replacement(len(shares), len(shares))
-    state = _State(table.values[order], shares[order], centres, float(m), dist == "manhattan")
+    shuffled = table.values.take(order, axis=0)
+    state = _State(shuffled, shares[order], centres, float(m), dist == "manhattan")
     iterations = _iterate(state, rate if method == "ufcl" else None, iter_max, reltol, verbose)
 
-    memberships = state.memberships[np.argsort(order)]
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    memberships = state.memberships.take(places, axis=0)
     labels, clusters = memberships.argmax(axis=1), pd.RangeIndex(1, len(centres) + 1)
     return CMeans(
         centers=mark_matrix(pd.DataFrame(centres, clusters, table.columns)),
         size=np.bincount(labels, minlength=len(centres)),
-        cluster=pd.Series(labels + 1, table.index),
+        cluster=pd.Series(labels + 1, table.index, copy=False),
         membership=mark_matrix(pd.DataFrame(memberships, table.index, clusters, copy=False)),
         iter=iterations,
         withinerror=float(state.objective),
@@ -282,7 +280,7 @@ def _weight_shares(weights: Any, index: pd.Index) -> Floats:
                 len(index),
             )
         )
-    recycled = np.resize(given, len(index))
+    recycled = np.tile(given, -(-len(index) // len(given)))[: len(index)]
     return recycled / vector_sum(recycled)
 
 

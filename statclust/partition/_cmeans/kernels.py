@@ -4,6 +4,7 @@ import numpy as np
 
 from statclust._core.frames import Floats
 from statclust._core.kernels import helper, kernel
+from statclust.distance import distances_to_all
 
 _SMALL = 2_000
 
@@ -18,11 +19,13 @@ def _power(base: float, exponent: float) -> float:
 
 @helper
 def _measure(case: Floats, centres: Floats, manhattan: bool, distances: Floats) -> None:
+    if not manhattan:
+        distances_to_all(case, centres, distances)
+        return
     for centre in range(len(centres)):
         total = 0.0
         for column in range(len(case)):
-            difference = case[column] - centres[centre, column]
-            total += abs(difference) if manhattan else difference * difference
+            total += abs(case[column] - centres[centre, column])
         distances[centre] = total
 
 
@@ -35,7 +38,8 @@ def _share_out(distances: Floats, m: float, shares: Floats) -> None:
     # With m near 1, the powers are in range only as ratios to the least.
     unit = 1.0 if 1e-280 < _power(least, exponent) < 1e280 else least
     for centre, distance in enumerate(distances):
-        shares[centre] = 1.0 if distance == 0.0 else 1.0 / _power(distance / unit, exponent)
+        ratio = distance if unit == 1.0 else distance / unit
+        shares[centre] = 1.0 if distance == 0.0 else 1.0 / _power(ratio, exponent)
         total += shares[centre]
     for centre in range(len(shares)):
         shares[centre] /= total
@@ -51,13 +55,15 @@ def fill_memberships(
     rate: float,
     memberships: Floats,
     pulls: Floats,
+    first: int,
+    last: int,
 ) -> float:
     """Return the objective. A case's pull on a centre is its weight times its membership ** m.
 
     With a `rate`, each case moves the centres towards itself before the next is measured.
     """
     distances, objective = np.empty(len(centres)), 0.0
-    for i in range(len(x)):
+    for i in range(first, last):
         _measure(x[i], centres, manhattan, distances)
         _share_out(distances, m, memberships[i])
         for centre in range(len(centres)):
@@ -72,11 +78,23 @@ def fill_memberships(
 
 
 @kernel(small=_SMALL)
-def add_pulled(x: Floats, pulls: Floats, sums: Floats, totals: Floats) -> None:
-    """Add these cases to the numerators and denominators of the centres' weighted means."""
-    for i in range(len(x)):
+def pull_centres(
+    x: Floats, pulls: Floats, sums: Floats, totals: Floats, centres: Floats, first: int, last: int
+) -> None:
+    """Add cases to the weighted sums. After the last, move the centres there and clear the sums."""
+    for i in range(first, last):
+        case = x[i]
         for centre in range(len(sums)):
-            pull = pulls[i, centre]
+            pull, target = pulls[i, centre], sums[centre]
             totals[centre] += pull
-            for column in range(x.shape[1]):
-                sums[centre, column] += pull * x[i, column]
+            for column in range(len(case)):
+                target[column] += pull * case[column]
+    if last < len(x):
+        return
+    for centre in range(len(sums)):
+        for column in range(x.shape[1]):
+            # A centre that no case pulls on stays where it is.
+            if totals[centre] > 0:
+                centres[centre, column] = sums[centre, column] / totals[centre]
+            sums[centre, column] = 0.0
+        totals[centre] = 0.0

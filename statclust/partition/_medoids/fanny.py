@@ -12,14 +12,16 @@ import pandas as pd
 from statclust._clustering.silhouette.widths import sorted_widths
 from statclust._core.arguments import cluster_count, finite_number, flag, match_option, whole_number
 from statclust._core.frames import Floats, numeric_table
-from statclust._core.kernels import kernel
+from statclust._core.kernels import helper, kernel
+from statclust._core.labelled import named_axis
+from statclust._core.later import later
 from statclust._core.types import Data
 from statclust._core.work import Progress, row_ranges
 from statclust._errors import StatclustError, warn
 from statclust._rformat import mark_matrix
-from statclust.distance import Dist, between, read_given
+from statclust.distance import Dist, read_given
 from statclust.partition._medoids.result import MedoidPartition
-from statclust.partition._medoids.search import ordered_sum
+from statclust.partition._medoids.search import fill_row
 from statclust.reporting import Term
 
 
@@ -149,8 +151,8 @@ def fanny(
         d, _start(ini_mem_p, n, k), float(memb_exp), maxit, tol
     )
     labels, seen = pd.factorize(memberships.argmax(axis=1))
-    dunn = float(ordered_sum((memberships * memberships).ravel()) / n)
-    memberships = memberships[:, [*seen, *np.setdiff1d(np.arange(k), seen)]]
+    dunn = float((memberships * memberships).cumsum()[-1] / n)
+    memberships = memberships[:, list(dict.fromkeys([*seen.tolist(), *range(k)]))]
     normalised = (k * dunn - 1) / (k - 1) if k > 1 else np.nan
     if iterations < 0:
         warn(Term("fanny() did not converge in {} iterations. Raise maxit.", maxit))
@@ -166,14 +168,18 @@ def fanny(
         given_diss=given.for_plots,
         widths=None if only else sorted_widths(labels.astype(np.int64), d),
         membership=mark_matrix(pd.DataFrame(memberships, d.index)),
-        coeff=pd.Series({"dunn_coeff": dunn, "normalized": normalised}),
+        coeff=later(_named, dunn_coeff=dunn, normalized=normalised),
         memb_exp=float(memb_exp),
         k_crisp=len(seen),
-        objective=pd.Series({"objective": cost, "tolerance": tol}),
-        convergence=pd.Series(
-            {"iterations": iterations, "converged": int(iterations > 0), "maxit": maxit}
+        objective=later(_named, objective=cost, tolerance=tol),
+        convergence=later(
+            _named, iterations=iterations, converged=int(iterations > 0), maxit=maxit
         ),
     )
+
+
+def _named(**values: float) -> pd.Series:
+    return pd.Series(list(values.values()), named_axis(*values))
 
 
 def _start(given: Any, n: int, k: int) -> Floats:
@@ -195,16 +201,17 @@ def _iterate(
 ) -> tuple[Floats, float, int]:
     """The memberships, their cost, and the iterations, which are -1 if they ran out."""
     (n, k), values = start.shape, np.ascontiguousarray(d.values)
-    sums, runs = Sums(start, np.zeros((n, k)), np.zeros(k), np.zeros(k)), row_ranges(n, n * (5 + k))
+    sums = Sums(start.T.copy(), np.zeros((k, n)), np.zeros(k), np.zeros(k))
+    runs = row_ranges(n, n * (5 + k))
     for rows in runs:
-        start_sums(values, sums, exponent, *rows)
-    with np.errstate(all="ignore"), Progress("fanny", most) as progress:
-        cost, iterations = float(ordered_sum(sums.spreads / (sums.sizes * 2))), -1
+        cost = start_sums(values, sums, exponent, *rows)
+    with Progress("fanny", most) as progress:
+        iterations = -1
         for iteration in range(1, most + 1):
+            previous = cost
             for rows in runs:
-                update_cases(values, sums, exponent, *rows)
-            previous, cost = cost, float(ordered_sum(sums.spreads / (sums.sizes * 2)))
-            if not (np.isfinite(cost) and sums.powers.any(axis=1).all()):
+                cost = update_cases(values, sums, exponent, *rows)
+            if not math.isfinite(cost):
                 raise StatclustError(
                     "The memberships are not defined: there are too few different cases for k, or "
                     "memb_exp is too extreme for these dissimilarities."
@@ -213,11 +220,11 @@ def _iterate(
                 iterations = iteration
                 break
             progress.advance()
-    return sums.powers ** (1 / exponent), cost, iterations
+    return sums.powers.T.copy() ** (1 / exponent), float(cost), iterations
 
 
 class Sums(NamedTuple):
-    #: By case and cluster: the membership to the power r, and its dissimilarities under those.
+    #: By cluster and case: the membership to the power r, and its dissimilarities under those.
     powers: Floats
     to_cases: Floats
     #: By cluster: the sum of the powers, and of all dissimilarities under both cases' powers.
@@ -225,32 +232,62 @@ class Sums(NamedTuple):
     spreads: Floats
 
 
+@helper
+def _cost(sums: Sums) -> float:
+    total = 0.0
+    for v in range(len(sums.sizes)):
+        total += sums.spreads[v] / (sums.sizes[v] * 2)
+    return total
+
+
 @kernel(small=20_000)
-def start_sums(d: Floats, sums: Sums, exponent: float, first: int, last: int) -> None:
-    powers, (n, k) = sums.powers, sums.powers.shape
-    if first == 0:
+def start_sums(d: Floats, sums: Sums, exponent: float, first: int, last: int) -> float:
+    """It gives the cost so far."""
+    powers, (k, n) = sums.powers, sums.powers.shape
+    row = np.empty(n)
+    for v in range(k if first == 0 else 0):
         for case in range(n):
-            for v in range(k):
-                powers[case, v] = math.pow(powers[case, v], exponent)
-                sums.sizes[v] += powers[case, v]
+            powers[v, case] = math.pow(powers[v, case], exponent)
+            sums.sizes[v] += powers[v, case]
     for case in range(first, last):
-        for other in range(n):
-            distance = between(d, n, case, other)
-            for v in range(k):
-                sums.to_cases[case, v] += powers[other, v] * distance
-                sums.spreads[v] += powers[other, v] * powers[case, v] * distance
+        fill_row(d, case, row)
+        for v in range(k):
+            total, spread = 0.0, sums.spreads[v]
+            for other in range(n):
+                total += powers[v, other] * row[other]
+                spread += powers[v, other] * powers[v, case] * row[other]
+            sums.to_cases[v, case], sums.spreads[v] = total, spread
+    return _cost(sums)
+
+
+@helper
+def _add_to_spreads(powers: Floats, changes: Floats, row: Floats, spreads: Floats) -> None:
+    """Three clusters at a time, since each sum waits on its last term."""
+    for a in range(0, len(spreads), 3):
+        b, c = min(a + 1, len(spreads) - 1), min(a + 2, len(spreads) - 1)
+        of_a, of_b, of_c = powers[a], powers[b], powers[c]
+        by_a, by_b, by_c = changes[a], changes[b], changes[c]
+        to_a, to_b, to_c = spreads[a], spreads[b], spreads[c]
+        for other in range(len(row)):
+            to_a += of_a[other] * 2 * (by_a * row[other])
+            to_b += of_b[other] * 2 * (by_b * row[other])
+            to_c += of_c[other] * 2 * (by_c * row[other])
+        spreads[a], spreads[b], spreads[c] = to_a, to_b, to_c
 
 
 @kernel(small=5_000)
-def update_cases(d: Floats, sums: Sums, exponent: float, first: int, last: int) -> None:
-    """Give each case in turn its best memberships, given all the others'."""
+def update_cases(d: Floats, sums: Sums, exponent: float, first: int, last: int) -> float:
+    """Give each case in turn its best memberships, given all the others'.
+
+    It gives the cost, which is NaN from the first case that is left with no share in any cluster.
+    """
     powers, to_cases, sizes, spreads = sums
-    n, k = powers.shape
-    shares, changes, root = np.empty(k), np.empty(k), 1 / (exponent - 1)
+    k, n = powers.shape
+    shares, changes, row, root = np.empty(k), np.empty(k), np.empty(n), 1 / (exponent - 1)
     for case in range(first, last):
-        total = negative = 0.0
+        total = negative = largest = 0.0
         for v in range(k):
-            pull = sizes[v] / (to_cases[case, v] - spreads[v] / (2 * sizes[v]))
+            pull = sizes[v] / (to_cases[v, case] - spreads[v] / (2 * sizes[v]))
             # Dissimilarities that are not Euclidean can make it negative, with no real root.
             has_root = pull >= 0 or root == math.floor(root)
             shares[v] = pull**root if has_root else -((-pull) ** root)
@@ -258,13 +295,15 @@ def update_cases(d: Floats, sums: Sums, exponent: float, first: int, last: int) 
         for v in range(k):
             shares[v] /= total
             negative += min(shares[v], 0.0)
+        fill_row(d, case, row)
         for v in range(k):
-            shares[v] = (shares[v] / (1 - negative)) ** exponent if shares[v] > 0 else 0.0
-            changes[v] = shares[v] - powers[case, v]
-            sizes[v] += changes[v]
-            powers[case, v] = shares[v]
-        for other in range(n):
-            distance = between(d, n, case, other)
-            for v in range(k):
-                to_cases[other, v] += changes[v] * distance
-                spreads[v] += powers[other, v] * 2 * (changes[v] * distance)
+            power = (shares[v] / (1 - negative)) ** exponent if shares[v] > 0 else 0.0
+            changes[v] = change = power - powers[v, case]
+            sizes[v] += change
+            powers[v, case], largest, target = power, max(largest, power), to_cases[v]
+            for other in range(n):
+                target[other] += change * row[other]
+        _add_to_spreads(powers, changes, row, spreads)
+        if largest == 0:
+            spreads[0] = np.nan
+    return _cost(sums)

@@ -5,18 +5,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._clustering.extremes import furthest_and_nearest
 from statclust._clustering.silhouette.widths import sorted_widths
 from statclust._core.arguments import cluster_count, flag, match_option, whole_number
 from statclust._core.frames import Floats, Ints, NumericTable
-from statclust._core.kernels import kernel
 from statclust._core.labelled import named_axis
 from statclust._core.later import later
 from statclust._core.types import Counts, Data
-from statclust._core.work import row_ranges
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, label_text, mark_matrix
 from statclust.base import stream_for
-from statclust.distance import Dist, read_given, row_offset
+from statclust.distance import Dist, read_given
 from statclust.partition._medoids.result import MedoidPartition
 from statclust.partition._medoids.search import Search
 
@@ -177,7 +176,9 @@ def pam(
     clustering = pd.Series(labels + 1, d.index, copy=False)
     if flag("cluster_only", cluster_only):
         return clustering
-    within, between = _extremes(d, labels)
+    within, between = furthest_and_nearest(d, labels)
+    if k == 1:
+        between[:] = 0.0
     return PAM(
         clustering=clustering,
         diss=given.kept_diss(keep_diss, of_data_only=True),
@@ -265,31 +266,3 @@ def _isolation(labels: Ints, within: Floats, between: Floats) -> pd.Series:
     kinds = np.where(np.bincount(labels) == 1, 0, np.where(is_far_apart, 2, is_apart))
     isolation = pd.Categorical.from_codes(kinds, named_axis("no", "L", "L*"))
     return pd.Series(isolation, range(1, len(kinds) + 1))
-
-
-def _extremes(d: Dist, labels: Ints) -> tuple[Floats, Floats]:
-    """With one cluster, R has 0 for the distance to the nearest case outside."""
-    n, values = d.size, np.ascontiguousarray(d.values)
-    within, between = np.zeros(n), np.full(n, np.inf if np.count_nonzero(labels) else 0.0)
-    for first, last in row_ranges(n, 2 * n):
-        extremes(values, labels, first, last, within, between)
-    return within, between
-
-
-@kernel(small=40_000)
-def extremes(
-    d: Floats, labels: Ints, first: int, last: int, within: Floats, between: Floats
-) -> None:
-    """For each case: the furthest in its cluster, and the nearest outside."""
-    n = len(labels)
-    for row in range(first, last):
-        source, own = d[row_offset(n, row) + row + 1 : row_offset(n, row) + n], labels[row]
-        others, inside, outside = labels[row + 1 :], within[row + 1 :], between[row + 1 :]
-        for j in range(len(source)):
-            inside[j] = max(inside[j], source[j] if others[j] == own else 0.0)
-            outside[j] = min(outside[j], np.inf if others[j] == own else source[j])
-        furthest, nearest = within[row], between[row]
-        for j in range(len(source)):
-            furthest = max(furthest, source[j] if others[j] == own else 0.0)
-            nearest = min(nearest, np.inf if others[j] == own else source[j])
-        within[row], between[row] = furthest, nearest

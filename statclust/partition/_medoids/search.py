@@ -21,10 +21,6 @@ _TILE = 32
 _BUILD, _SWAP, _AS_CLARA, _EAGER = range(4)
 
 
-def ordered_sum(terms: Floats) -> Floats:
-    return terms.cumsum(axis=-1)[..., -1]
-
-
 class Search:
     def __init__(self, d: Dist, k: int, least_gain: float = ROUNDING) -> None:
         self._d = values = np.ascontiguousarray(d.values)
@@ -118,7 +114,8 @@ def fill_square(d: Floats, scale: float, first: int, last: int, square: Singles)
 
 
 @helper
-def _fill_row(d: Floats, case: int, row: Floats) -> None:
+def fill_row(d: Floats, case: int, row: Floats) -> None:
+    """With the distances from `case` to all."""
     n, place = len(row), case - 1
     for j in range(case):
         row[j] = d[np.uint64(place)]
@@ -133,7 +130,7 @@ def _fill_row(d: Floats, case: int, row: Floats) -> None:
 def fill_rows(d: Floats, medoids: Ints, first: int, last: int, far: float, rows: Floats) -> None:
     for slot in range(first, last):
         if medoids[slot] >= 0:
-            _fill_row(d, medoids[slot], rows[slot])
+            fill_row(d, medoids[slot], rows[slot])
         else:
             for j in range(rows.shape[1]):
                 rows[slot, j] = far
@@ -248,7 +245,7 @@ def best_move(
             if gains[case] + table[slot, case] > min(least, best * scale) + margin * scale:
                 continue
             if not is_read:
-                _fill_row(d, case, row)
+                fill_row(d, case, row)
                 is_read = True
             change = _change(row, rows[slot], limits, rule == _AS_CLARA)
             wins_tie = rule == _BUILD or (case == best_case and medoids[slot] < medoids[best_slot])

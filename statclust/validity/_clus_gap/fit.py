@@ -49,6 +49,8 @@ from statclust.validity._scatter import Scatter
 Labelling = Ints | Callable[[], Run]
 
 _DOTS_IN_A_LINE = 50
+# With fewer, handing a task to a thread takes longer than doing it.
+_CELLS_FOR_THREADS = 3000
 _KMEANS_DEFAULTS: dict[str, Any] = {"iter_max": 10, "nstart": 1, "algorithm": "Hartigan-Wong"}
 
 
@@ -203,7 +205,7 @@ def clus_gap(
                     yield data.values, _started_kmeans(data.values, k, **settings)
             else:
                 for labels in runner.at_each(partial(in_users_form, data, x), ks):
-                    yield data.values, labels.codes.astype(np.int64)
+                    yield data.values, labels.codes
 
     def judge(task: tuple[Floats, Labelling]) -> tuple[float, Run | None]:
         values, labelling = task
@@ -214,7 +216,7 @@ def clus_gap(
 
     sums = np.empty((b + 1, k_max))
     with own_stream(seed), Progress("clus_gap", b + 1) as progress:
-        judged = threaded(judge, labellings())
+        judged = (threaded if table.values.size >= _CELLS_FOR_THREADS else map)(judge, labellings())
         for done in range(b + 1):
             for place, (dispersion, run) in enumerate(islice(judged, k_max)):
                 sums[done, place] = dispersion
@@ -269,11 +271,12 @@ def _dispersion(x: Floats, labels: Ints, power: float) -> float:
     if power == 2:
         # An empty cluster of Lloyd's would have no centroid.
         return float(Scatter(x, np.unique(labels, return_inverse=True)[1]).trace) / 2
-    total, sizes = 0.0, np.bincount(labels)
-    for members in np.split(x[np.argsort(labels, kind="stable")], sizes.cumsum()[:-1]):
-        by_column, size = members.T.copy(), len(members)
+    by_column = x.take(labels.argsort(kind="stable"), axis=0).T.copy()
+    total, top = 0.0, 0
+    for size in np.bincount(labels).tolist():
         for first, last in row_ranges(size, size * (x.shape[1] + (2 if power == 1 else 20))):
-            total += sum_of_distances(by_column, float(power), first, last) / size
+            total += sum_of_distances(by_column, power, top + first, top + last, top + size) / size
+        top += size
     return total / 2
 
 
@@ -307,17 +310,16 @@ _BLOCK = 512
 
 
 @kernel(small=300)
-def sum_of_distances(by_column: Floats, power: float, first: int, last: int) -> float:
-    """Of the distances from rows `first` to `last` to all later rows, each raised to `power`."""
-    n_columns, n = by_column.shape
+def sum_of_distances(by_column: Floats, power: float, first: int, last: int, n: int) -> float:
+    """Of the distances from rows `first` to `last` to later rows before `n`, raised to `power`."""
     # A sum for each place in a block lets the roots be taken side by side.
-    all_squares, sums = np.empty(_BLOCK), np.zeros(_BLOCK)
+    all_squares, sums = np.empty(_BLOCK), np.zeros(min(_BLOCK, n - first))
     for row in range(first, last):
         for start in range(row + 1, n, _BLOCK):
             squares = all_squares[: min(_BLOCK, n - start)]
             for j in range(len(squares)):
                 squares[j] = 0.0
-            for column in range(n_columns):
+            for column in range(len(by_column)):
                 own, others = by_column[column, row], by_column[column, start:]
                 for j in range(len(squares)):
                     squares[j] += (own - others[j]) * (own - others[j])

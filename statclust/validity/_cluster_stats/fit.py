@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._clustering.extremes import furthest_and_nearest
 from statclust._clustering.membership import clusters_of, read_clusters
 from statclust._core.arguments import finite_number, flag
 from statclust._core.factors import as_factor, lined_up
@@ -17,7 +18,7 @@ from statclust._core.memory import require_memory
 from statclust._core.types import Clusters, Data
 from statclust._errors import StatclustError, warn
 from statclust._rformat import NOT_A_NUMBER, mark_not_a_number
-from statclust.distance import Dist, as_dist, distance_runs, row_start
+from statclust.distance import Dist, as_dist, distance_runs
 from statclust.hierarchy import hclust, unusable_distances
 from statclust.reporting import Term
 from statclust.validity._agreement import agreement, entropy
@@ -149,7 +150,8 @@ def cluster_stats(
             found["clus_avg_silwidths"] = pd.Series(means, range(1, count + 1))
             found["avg_silwidth"] = widths[labels < proper].mean()
         if sepindex:
-            nearest = np.sort((every if sepwithnoise else real).to_other_clusters())
+            judged = every if sepwithnoise else real
+            nearest = np.sort(furthest_and_nearest(judged.d, judged.labels)[1])
             found["sindex"] = nearest[: max(int(len(nearest) * sepprob), 1)].mean()
         if g2 or g3:
             found |= _by_ranks(real, g2, g3)
@@ -181,9 +183,9 @@ def _distances(d: Any) -> Dist:
 
 def _numbered(clustering: Any, rows: pd.Index) -> Ints:
     """From 0, in the order of the labels."""
-    factor = read_clusters(clustering, rows, "clustering").factor
-    _require_labels(factor, rows, "clustering")
-    levels = factor.categories
+    members = read_clusters(clustering, rows, "clustering")
+    _require_labels(members.codes, rows, "clustering")
+    levels = members.categories
     if is_numeric(levels) and levels.tolist() != list(range(1, len(levels) + 1)):
         warn(
             Term(
@@ -191,17 +193,17 @@ def _numbered(clustering: Any, rows: pd.Index) -> Ints:
                 len(levels),
             )
         )
-    return np.asarray(factor.codes, dtype=np.int64)
+    return members.codes
 
 
-def _require_labels(factor: pd.Categorical, rows: pd.Index, argument: str) -> None:
-    if (missing := factor.codes < 0).any():
+def _require_labels(codes: Ints, rows: pd.Index, argument: str) -> None:
+    if (missing := codes < 0).any():
         raise StatclustError(f"{argument} has no cluster for {name_items('row', rows, missing)}.")
 
 
 def _compared(labels: Ints, alt_clustering: Any, rows: pd.Index) -> dict[str, Any]:
     other = as_factor(lined_up(clusters_of(alt_clustering), rows, "alt_clustering"))
-    _require_labels(other, rows, "alt_clustering")
+    _require_labels(other.codes, rows, "alt_clustering")
     cells = labels * len(other.categories) + other.codes
     both, first, second = (
         entropy(np.sort(np.unique(codes, return_counts=True)[1]))
@@ -225,17 +227,6 @@ class _Clustered:
     def widths(self) -> Floats:
         has_company = self.pairs.sizes[self.labels] > 1
         return np.where(has_company, np.nan_to_num(self.pairs.silhouette_ratios), 0.0)
-
-    def to_other_clusters(self) -> Floats:
-        """From each case to the nearest that is in another cluster."""
-        n, labels = self.d.size, self.labels
-        nearest = np.full(n, np.inf)
-        for row in range(n - 1):
-            later = self.d.values[row_start(n, row) : row_start(n, row + 1)]
-            later = np.where(labels[row + 1 :] == labels[row], np.inf, later)
-            nearest[row] = min(nearest[row], later.min())
-            np.minimum(nearest[row + 1 :], later, out=nearest[row + 1 :])
-        return nearest
 
 
 def _by_cluster(x: _Clustered, proper: int, wgap: bool) -> dict[str, Any]:

@@ -298,16 +298,24 @@ def _similarities(
     original: Clustering, again: Clustering, resample: Resample, noisemethod: bool
 ) -> Floats:
     """Each original cluster's largest Jaccard similarity, which is 0 if none of it was drawn."""
-    before, after = original.partition - 1, again.partition - 1
+    before, after = original.partition, again.partition
     best, width = np.zeros(before.max() + 1), after.max() + 1
     before, after = before[resample.origins[resample.compared]], after[resample.compared]
-    cells, shared = np.unique(before * width + after, return_counts=True)
+    cells, shared = _counted(before * width + after, len(best) * width)
     rows, columns = np.divmod(cells, width)
     jaccard = shared / (np.bincount(before)[rows] + np.bincount(after)[columns] - shared)
     if noisemethod:
-        jaccard[(rows == original.count) != (columns == again.count)] = 0
+        jaccard[(rows > original.count) != (columns > again.count)] = 0
     np.maximum.at(best, rows, jaccard)
-    return best
+    return best[1:]
+
+
+def _counted(cells: Ints, possible: int) -> tuple[Ints, Ints]:
+    """Those that occur, and how often. With very many clusters, a table of all would not fit."""
+    if possible > 10 * len(cells):
+        return np.unique(cells, return_counts=True)
+    counts = np.bincount(cells)
+    return (found := counts.nonzero()[0]), counts[found]
 
 
 def _schemes(bootmethod: Any) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -33,12 +33,12 @@ class Clustering:
     #: What else fpc's interface returns.
     extras: dict[str, Any] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def count(self) -> int:
         """The number of clusters, apart from noise."""
         return int(self.labels.max())
 
-    @property
+    @cached_property
     def partition(self) -> Ints:
         """With noise as the last cluster."""
         return np.where(self.labels == 0, self.count + 1, self.labels)
@@ -61,16 +61,16 @@ def clustering_by(
 
 
 def _by_runner(runner: Runner, k: Any, data: Any) -> Clustering:
-    result, factor = runner.run(data, k)
-    levels, name = factor.categories, runner.name
+    result, members = runner.clustered(data, k)
+    levels, name = members.categories, runner.name
     if isinstance(result, Mapping) and "clusterlist" in result:
         if (np.sum(result["clusterlist"], axis=0) != 1).any():
             raise StatclustError("The clusterlist must have each case in exactly one cluster.")
         is_noise = levels > result.get("nccl", np.inf)
         name, result = result.get("clustermethod", name), result.get("result")
     else:
-        is_noise = runner.is_noise(result, factor)
-    return Clustering(result, _renumbered(factor.codes, is_noise), name)
+        is_noise = runner.is_noise(result, members)
+    return Clustering(result, _renumbered(members.codes, is_noise), name)
 
 
 def _renumbered(codes: Any, is_noise: Any) -> Ints:
@@ -109,7 +109,7 @@ def _kmeans(
 
     def best_of_runs(k: int) -> KMeans:
         fits = (kmeans(x, k, iter_max, nstart, algorithm) for _ in range(runs))
-        return min(fits, key=lambda fit: vector_sum(fit.withinss))
+        return next(fits) if runs == 1 else min(fits, key=lambda fit: vector_sum(fit.withinss))
 
     fit = _best_by(criterion, x, best_of_runs, _numbers_to_try(k, krange))
     return Clustering(fit, fit.cluster.to_numpy(), "kmeans")

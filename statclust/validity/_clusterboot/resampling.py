@@ -26,7 +26,7 @@ class Resample:
     #: For each of its rows, the original's position.
     origins: Ints
     #: The positions of its rows that are compared with the original's.
-    compared: Ints
+    compared: Ints | slice
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,9 @@ class Resampler:
         data = _rows(self.data, origins)
         if scheme in ("jitter", "bojit"):
             data = self._jittered(data)
-        compared = np.flatnonzero(self.bscompare | ~pd.Index(origins).duplicated())
-        return Resample(data, origins, compared)
+        if self.bscompare:
+            return Resample(data, origins, slice(None))
+        return Resample(data, origins, np.unique(origins, return_index=True)[1])
 
     @cached_property
     def _principal(self) -> tuple[Floats, Floats]:
@@ -103,7 +104,7 @@ class Resampler:
 
 def _rows(data: Resampled, rows: Ints) -> Any:
     if isinstance(data, NumericTable):
-        return NumericTable(data.values[rows], data.index[rows], data.columns)
+        return NumericTable(data.values.take(rows, axis=0), data.index[rows], data.columns)
     if not isinstance(data, Dist):
         return data.iloc[rows]
     count = pair_count(len(rows))
