@@ -5,14 +5,13 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 
 import statclust as sc
 from statclust._rformat._cells import axis_labels, r_type
 from statclust.io._rdata.objects import parse_file
 from statclust.io._read_table import columns, fields
-from statclust.io._read_table.numbers import r_double, r_doubles
+from statclust.io._read_table.numbers import r_double
 from tests.reference import assert_equal, assert_same_text, each_case, load, python_names
 
 TABLES = "files/tables"
@@ -55,7 +54,7 @@ def test_numbers_have_rs_last_bit():
     assert_equal(sc.read_table(text=case["words"].tolist())["V1"], case.value)
 
 
-def test_the_screen_passes_over_no_number_that_r_reads_otherwise():
+def test_pairs_of_doubles_and_whole_numbers_read_alike():
     rng = np.random.default_rng(0)
     numbers = rng.uniform(1, 10, 3000) * 10.0 ** rng.integers(-30, 30, 3000)
     numbers[::3] *= 10.0 ** rng.integers(-260, 260, 1000)
@@ -66,12 +65,12 @@ def test_the_screen_passes_over_no_number_that_r_reads_otherwise():
     words += [f"{-x:.22f}" for x in halfway] + ["0e999", "-0.0", "1e" + "9" * 30, "1" + "0" * 400]
     one_by_one = np.array([r_double(word) for word in words])
     assert (one_by_one != np.array([float(word) for word in words])).sum() > 1000
-    assert r_doubles(pa.array(words, pa.large_string())).tobytes() == one_by_one.tobytes()
+    assert sc.read_table(text=words)["V1"].to_numpy().tobytes() == one_by_one.tobytes()
 
 
 @each_case(TABLES, "table")
 def test_reading_in_many_parts(case, monkeypatch):
-    monkeypatch.setattr(fields, "_FIELDS_AT_ONCE", 2)
+    monkeypatch.setattr(fields, "_BYTES_AT_ONCE", 2)
     monkeypatch.setattr(columns, "_WORDS_AT_ONCE", 3)
     test_reading(case)
 
@@ -137,6 +136,7 @@ def test_a_file_with_a_mark_and_windows_line_ends(tmp_path):
     [
         ('a,b\n1,"x\n2,y', {}, "Line 2 opens a quotation"),
         ("a,b" + "\n1,2" * 5 + "\n1,2,3", {}, "Line 7 has 3 fields.*'b'"),
+        ("a,b", {"skip": 1}, "no lines to read"),
         ("a,b\n1,2\n3", {"fill": False}, "Line 3 .* before column 'b'"),
         ("a,b\nx,1\nx,2", {"row_names": 1}, "unlike 'x'"),
         ("a,b\n1,2", {"row_names": 0}, "number from 1"),

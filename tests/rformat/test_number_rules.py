@@ -1,9 +1,7 @@
 """The experiments with R that the rules for writing and reading numbers rest on."""
 
-import pyarrow as pa
-
+import statclust as sc
 from statclust._rformat._numbers import format_reals, p_value_cells
-from statclust.io._read_table.numbers import r_doubles
 from tests.reference import assert_equal, each_case, load
 
 
@@ -24,4 +22,4 @@ def test_p_values():
 def test_numbers_that_r_does_not_read_as_the_nearest_double(case):
     words = case.raw("words").tolist()
     assert words
-    assert_equal(r_doubles(pa.array(words, pa.large_string())), case.value)
+    assert_equal(sc.read_table(text=words, col_classes="numeric")["V1"].to_numpy(), case.value)

@@ -1,7 +1,9 @@
 """Giving a column of words its type, as R's `read.table` does."""
 
+import math
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -10,22 +12,32 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from statclust._core.frames import Floats, Mask
+from statclust._core.frames import Floats, Ints, Mask
+from statclust._core.kernels import helper, kernel
 from statclust._core.work import run_tasks
 from statclust._rformat import NOT_A_NUMBER
-from statclust.io._read_table.fields import Codes
-from statclust.io._read_table.numbers import r_doubles
+from statclust.io._read_table.fields import Words
+from statclust.io._read_table.numbers import (
+    LOWER_CASE,
+    MINUS,
+    PLUS,
+    decimal_value,
+    powers_of_ten,
+    r_double,
+)
 
 #: For each word: a bit for each type that it can have, and its value as a number.
 Meanings = tuple[NDArray[np.uint8], Floats]
 
+_LOGICAL, _INTEGER, _NUMERIC, _LISTED_AS_MISSING = 1, 2, 4, 8
+_ANY_TYPE = _LOGICAL | _INTEGER | _NUMERIC
+# The kernel leaves these words to Python: decimals of extreme size, and perhaps other numbers.
+_EXTREME, _UNUSUAL = 16, 32
 # In the order in which R tries them.
-_TYPE_BITS = {"logical": 1, "integer": 2, "numeric": 4}
-_DECIMAL = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
+_TYPE_BITS = {"logical": _LOGICAL, "integer": _INTEGER, "numeric": _NUMERIC}
 _OTHER_NUMBER = r"^[-+]?(?:(?i:inf|infinity|0x[0-9a-f]+(?:\.[0-9a-f]*)?(?:p[-+]?[0-9]+)?)|NaN|nan)$"
-_SPACES = " \t\n\v\f\r"
-# R passes over these after a number, but not before one.
-_WIDE_SPACES = "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u205f\u3000"
+_SPACES = " \t\n\v\f\r\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u205f\u3000"
+_INF, _NAN, _HEX = (int.from_bytes(start) for start in (b"inf", b"nan", b"0x"))
 _WORDS_AT_ONCE = 2**16
 
 
@@ -38,92 +50,155 @@ class WrongType(Exception):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The words of a table. A column is their places, its `codes`."""
+    """The words of a table. A column is their `places`."""
 
-    words: pa.Array
+    words: Words
     missing: list[str]
     dec: str
 
-    def guessed(self, codes: Codes) -> Any:
+    def guessed(self, places: Ints) -> Any:
         """As the first of logical, integer and numeric that every cell is, or else None."""
         types, numbers = self._guessed_meanings
-        shared = np.bitwise_and.reduce(types.take(codes))
+        shared = int(np.bitwise_and.reduce(types.take(places)))
         kind = next((kind for kind, bit in _TYPE_BITS.items() if shared & bit), None)
-        return None if kind is None else _as_type(numbers.take(codes), kind)
+        return None if kind is None else _as_type(numbers.take(places), kind)
 
-    def stated(self, codes: Codes, kind: str) -> Any:
+    def stated(self, places: Ints, kind: str) -> Any:
         if kind == "Date":
-            return self._dates(codes)
+            return self._dates(places)
         types, numbers = self._stated_meanings
-        if (is_wrong := types.take(codes) & _TYPE_BITS[kind] == 0).any():
+        if (is_wrong := types.take(places) & _TYPE_BITS[kind] == 0).any():
             raise WrongType(is_wrong)
-        return _as_type(numbers.take(codes), kind)
+        return _as_type(numbers.take(places), kind)
 
-    def text(self, codes: Codes) -> pd.Series:
-        cells = pa.array(codes, mask=self._is_missing.take(codes))
-        return self.words.take(cells).to_pandas()
+    def text(self, places: Ints) -> Any:
+        is_missing = self._guessed_meanings[0].take(places) & _LISTED_AS_MISSING != 0
+        cells = pa.array(places, mask=is_missing if np.count_nonzero(is_missing) else None)
+        return pd.array(self._texts.take(cells), "str")
 
-    def _dates(self, codes: Codes) -> Any:
-        cells = self.text(codes).str.strip().replace(["", *self.missing], None)
+    def _dates(self, places: Ints) -> Any:
+        cells = pd.Series(self.text(places)).str.strip().replace(["", *self.missing], None)
         dates = pd.to_datetime(cells.str.replace("/", "-"), format="%Y-%m-%d", errors="coerce")
         if (is_wrong := dates.isna() & cells.notna()).any():
             raise WrongType(is_wrong.to_numpy())
         return dates.array
 
     @cached_property
-    def _is_missing(self) -> Mask:
-        return _among(self.words, self.missing)
+    def _texts(self) -> pa.Array:
+        return self.words.as_arrow()
 
     @cached_property
     def _guessed_meanings(self) -> Meanings:
-        return self._meanings(self.words, ["T", "TRUE"], ["F", "FALSE"])
+        return self._meanings(["T", "TRUE"], ["F", "FALSE"], trim=False)
 
     @cached_property
     def _stated_meanings(self) -> Meanings:
         """R is less strict about a column whose class it is told."""
-        trimmed = pc.ascii_trim(self.words, _SPACES)
-        return self._meanings(
-            trimmed, ["T", "TRUE", "True", "true"], ["F", "FALSE", "False", "false"]
+        true, false = ["T", "TRUE", "True", "true"], ["F", "FALSE", "False", "false"]
+        return self._meanings(true, false, trim=True)
+
+    def _meanings(self, true: list[str], false: list[str], trim: bool) -> Meanings:
+        listed = [word.encode() for word in (*self.missing, *true, *false)]
+        known = (
+            b"".join(listed),
+            np.array([0, *accumulate(map(len, listed))]),
+            np.array([math.nan] * len(self.missing) + [1.0] * len(true) + [0.0] * len(false)),
         )
+        letters, bounds, powers = self.words.letters, self.words.bounds, powers_of_ten()
+        types, numbers = np.empty(len(bounds) - 1, np.uint8), np.empty(len(bounds) - 1)
 
-    def _meanings(self, words: pa.Array, true: list[str], false: list[str]) -> Meanings:
-        parts = [words.slice(i, _WORDS_AT_ONCE) for i in range(0, len(words), _WORDS_AT_ONCE)]
-        read = run_tasks("Converting", partial(self._read, true=true, false=false), parts)
-        types, numbers = zip(*read, strict=True)
-        return np.concatenate(types), np.concatenate(numbers)
+        def read(first: int) -> None:
+            part = slice(first, first + _WORDS_AT_ONCE)
+            found = types[part], numbers[part]
+            _read_words(
+                letters, bounds[first : part.stop + 1], ord(self.dec), trim, powers, *known, *found
+            )
 
-    def _read(self, words: pa.Array, true: list[str], false: list[str]) -> Meanings:
-        started = pc.ascii_ltrim(words, _SPACES)
-        bare = pc.utf8_rtrim(started, _SPACES + _WIDE_SPACES)
-        if self.dec != ".":
-            bare = pc.replace_substring(pc.replace_substring(bare, ".", "?"), self.dec, ".")
-        numbers = np.full(len(words), np.nan)
-        is_digits = np.asarray(pc.ascii_is_decimal(bare))
-        is_decimal = is_digits | _matching(bare, _DECIMAL, ~is_digits)
-        numbers[is_decimal] = r_doubles(bare.filter(is_decimal))
-        is_other = _matching(bare, _OTHER_NUMBER, ~is_decimal)
-        numbers[is_other] = [_other_number(word) for word in bare.filter(is_other).to_pylist()]
-        is_whole = np.asarray(pc.ascii_is_decimal(pc.ascii_ltrim(started, "+-")))
-        is_logical = _among(words, true + false)
-        numbers[is_logical] = _among(words.filter(is_logical), true)
-
-        types = np.zeros(len(words), np.uint8)
-        types[is_logical] = _TYPE_BITS["logical"]
-        types[is_decimal | is_other] = _TYPE_BITS["numeric"]
-        types[is_whole & (np.abs(numbers) < 2**31)] |= _TYPE_BITS["integer"]
-        is_gap = _among(words, self.missing) | (np.asarray(pc.binary_length(bare)) == 0)
-        types[is_gap], numbers[is_gap] = sum(_TYPE_BITS.values()), np.nan
+        run_tasks("Converting", read, list(range(0, len(types), _WORDS_AT_ONCE)))
+        if len(left := (types >= _EXTREME).nonzero()[0]):
+            types[left], numbers[left] = self._rare_meanings(left, types[left] == _EXTREME)
         return types, numbers
 
+    def _rare_meanings(self, places: Ints, is_extreme: Mask) -> Meanings:
+        bare = pc.utf8_trim(self._texts.take(places), _SPACES)
+        if self.dec != ".":
+            bare = pc.replace_substring(pc.replace_substring(bare, ".", "?"), self.dec, ".")
+        is_other = np.asarray(pc.match_substring_regex(bare, _OTHER_NUMBER))
+        numbers = np.full(len(places), np.nan)
+        for is_read, read in ((is_extreme, r_double), (is_other, _other_number)):
+            different = bare.filter(is_read).dictionary_encode()
+            values = np.array([*map(read, different.dictionary.to_pylist())])
+            numbers[is_read] = values[np.asarray(different.indices)]
+        return np.where(is_extreme | is_other, _NUMERIC, 0).astype(np.uint8), numbers
 
-def _among(words: pa.Array, listed: list[str]) -> Mask:
-    return np.asarray(pc.is_in(words, pa.array(listed, words.type)))
+
+@helper
+def _is_space(byte: int) -> bool:
+    return byte == 32 or 9 <= byte <= 13
 
 
-def _matching(words: pa.Array, pattern: str, is_tried: Mask) -> Mask:
-    matches = is_tried.copy()
-    matches[is_tried] = pc.match_substring_regex(words.filter(is_tried), pattern)
-    return matches
+@helper
+def _three_bytes(letters: bytes, at: int) -> int:
+    return (letters[at] * 256 + letters[at + 1]) * 256 + letters[at + 2]
+
+
+@kernel(small=20_000)
+def _read_words(
+    letters: bytes,
+    bounds: Ints,
+    point: int,
+    trim: bool,
+    powers: Floats,
+    known: bytes,
+    known_bounds: Ints,
+    known_values: Floats,
+    types: NDArray[np.uint8],
+    numbers: Floats,
+) -> None:
+    """Fill `types` and `numbers`. `known` words are logical or, if their value is NaN, missing."""
+    for word in range(len(types)):
+        start, stop = first, last = int(bounds[word]), int(bounds[word + 1])
+        while first < last and _is_space(letters[first]):
+            first += 1
+        while first < last and _is_space(letters[last - 1]):
+            last -= 1
+        if trim:
+            start, stop = first, last
+        # R passes over Unicode's wide spaces after a number, but not before one.
+        while last - first >= 3 and letters[last - 1] >= 128:
+            ending = _three_bytes(letters, last - 3)
+            is_quad = 0xE28080 <= ending <= 0xE2808A and ending != 0xE28087
+            if not (is_quad or ending == 0xE2819F or ending == 0xE38080):
+                break
+            last -= 3
+            while first < last and _is_space(letters[last - 1]):
+                last -= 1
+
+        kind, value = _ANY_TYPE, math.nan
+        if first < last:
+            is_negative = letters[first] == MINUS
+            first += is_negative or letters[first] == PLUS
+            is_decimal, is_digits, value = decimal_value(letters, first, last, point, powers)
+            kind = 0
+            if is_decimal:
+                is_integer = is_digits and last == stop and value < 2**31
+                kind = _EXTREME if math.isnan(value) else _NUMERIC + _INTEGER * is_integer
+                value = -value if is_negative else value
+            elif last - first >= 3:
+                opening = _three_bytes(letters, first) | LOWER_CASE * 0x010101
+                if opening in (_INF, _NAN) or opening >> 8 == _HEX:
+                    kind = _UNUSUAL
+
+        for k in range(len(known_values)):
+            if known_bounds[k + 1] - known_bounds[k] == stop - start:
+                at = start
+                while at < stop and letters[at] == known[known_bounds[k] + at - start]:
+                    at += 1
+                if at == stop:
+                    value = known_values[k]
+                    kind = _ANY_TYPE | _LISTED_AS_MISSING if math.isnan(value) else _LOGICAL
+                    break
+        types[word], numbers[word] = kind, value
 
 
 def _other_number(word: str) -> float:
@@ -144,4 +219,4 @@ def _as_type(numbers: Floats, kind: str) -> Any:
         values, with_gaps = numbers.astype(bool), pd.arrays.BooleanArray
     else:
         values, with_gaps = numbers.astype(np.int64), pd.arrays.IntegerArray
-    return with_gaps(values, is_gap) if is_gap.any() else values
+    return with_gaps(values, is_gap) if np.count_nonzero(is_gap) else values

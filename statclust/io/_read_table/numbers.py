@@ -2,21 +2,19 @@
 
 That last bit can decide a tie in a tree. The reference case ``files/decimal_reading`` shows that
 R's result is that of collecting the digits, and then scaling by a power of ten, in 80-bit floats.
-Whole numbers do the same here. They are slow, and so are kept for the few numbers that lie almost
-halfway between two doubles. Where the power of ten is below -305, R's last bit is not followed.
+`decimal_value` does the same with pairs of doubles, and `r_double`, beyond their range, with whole
+numbers. Where the power of ten is below -305, R's last bit is not followed.
 """
 
+import math
 import sys
-from fractions import Fraction
 from functools import cache
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from statclust._core.extended import exact_product
-from statclust._core.frames import Floats, Mask
+from statclust._core.extended import add, divide, multiply
+from statclust._core.frames import Floats
+from statclust._core.kernels import helper
 
 Ratio = tuple[int, int]
 _BITS = 64
@@ -24,8 +22,11 @@ _BITS = 64
 _SAFE_EXPONENT = 4000
 # So many digits fit in 64 bits.
 _EXACT_DIGITS = 19
-# Beyond this power of ten, the parts of an exact product of doubles can overflow or underflow.
-_SCREENED_EXPONENT = 250
+# Beyond these, the parts of an exact product of doubles can overflow or underflow.
+_PAIRED_EXPONENT, _PAIRED_DIGITS = 240, 1e40
+PLUS, MINUS, ZERO, NINE, _E = b"+-09e"
+#: Setting this bit of an ASCII letter makes it lower case.
+LOWER_CASE = 32
 
 
 def _rounded(top: int, bottom: int) -> Ratio:
@@ -72,57 +73,56 @@ def r_double(text: str) -> float:
     return top / bottom if nearest > 0 else -top / bottom
 
 
-def r_doubles(texts: pa.Array) -> Floats:
-    """`r_double` of each text."""
-    numbers = np.array(texts.cast(pa.float64()))
-    # A fraction over 10**4 is never nearer to halfway than 5**-4 / 2 of a last place, and 80-bit
-    # rounding moves it by 2**-12 at most. A text of 15 characters is the only one for its double.
-    with np.errstate(over="ignore"):
-        is_plain = (np.abs(numbers) < 1e11) & (np.rint(numbers * 1e4) / 1e4 == numbers)
-    places = np.flatnonzero(~is_plain | (np.asarray(pc.binary_length(texts)) > 15))
-    if len(places):
-        places = places[_may_differ(texts.take(places), np.abs(numbers[places]))]
-        numbers[places] = [r_double(text) for text in texts.take(places).to_pylist()]
-    return numbers
-
-
-def _may_differ(texts: pa.Array, nearest: Floats) -> Mask:
-    """Whether R's roundings could carry each number away from its nearest double."""
-    parts = pc.split_pattern(pc.ascii_lower(pc.ascii_ltrim(texts, "+-")), "e")
-    mantissas = pc.list_element(parts, 0)
-    exponents = np.zeros(len(texts))
-    exponents[np.asarray(pc.list_value_length(parts)) == 2] = pc.list_flatten(
-        pc.list_slice(parts, 1)
-    ).cast(pa.float64())
-    point = np.asarray(pc.find_substring(mantissas, "."))
-    exponents -= np.where(point < 0, 0, np.asarray(pc.binary_length(mantissas)) - point - 1)
-
-    digits = pc.ascii_ltrim(pc.replace_substring(mantissas, ".", ""), "0")
-    surplus = np.maximum(np.asarray(pc.binary_length(digits)) - _EXACT_DIGITS, 0)
-    leading = pc.binary_slice(digits.cast(pa.large_binary()), 0, _EXACT_DIGITS)
-    whole = np.asarray(pc.ascii_lpad(leading.cast(digits.type), 1, "0").cast(pa.uint64()))
-    is_screened = np.abs(exponents) + surplus <= _SCREENED_EXPONENT
-    exponents = np.where(is_screened, exponents + surplus, 0)
-
-    # The whole number and the power are each a pair of doubles, so this has about 100 bits.
-    high: Any = whole.astype(np.float64)
-    low = (whole - high.astype(np.uint64)).view(np.int64)
-    power, power_rest = _powers_of_ten()[exponents.astype(int) + _SCREENED_EXPONENT].T
-    product, rest = exact_product(high, power)
-    with np.errstate(all="ignore"):
-        error = (product - nearest) + (rest + high * power_rest + low * power)
-        last_places = np.abs(error) / np.spacing(np.nextafter(nearest, 0))
-
-    # Each rounding to 64 bits moves a number by 2**-11 of a last place at most. Powers up to 10**27
-    # are exact, and the others are off by less than 32 roundings. The surplus digits, which are
-    # dropped here, are worth less than 19, and R rounds twice for each.
-    is_exact = (np.abs(exponents) <= 27) & (surplus == 0)
-    roundings = np.where(is_exact, 1, 1 + 32 + 19 + 2 * surplus)
-    return ~(is_screened & (last_places < 0.5 - roundings * 2.0**-11))
-
-
 @cache
-def _powers_of_ten() -> Floats:
-    """From the least that is screened to the greatest, each as a double and the rest."""
-    powers = [Fraction(10) ** k for k in range(-_SCREENED_EXPONENT, _SCREENED_EXPONENT + 1)]
-    return np.array([(float(x), float(x - Fraction(float(x)))) for x in powers])
+def powers_of_ten() -> Floats:
+    """R's, from 1 up, each as a double and the rest."""
+    powers = map(_power_of_ten, range(_PAIRED_EXPONENT + 1))
+    return np.array([(float(x), float(x - int(float(x)))) for x in powers])
+
+
+@helper
+def decimal_value(
+    letters: bytes, at: int, end: int, point: int, powers: Floats
+) -> tuple[bool, bool, float]:
+    """Whether a text without its sign is a decimal number, whether only digits, and its value.
+
+    The value is NaN if it takes `r_double` to find it.
+    """
+    first = collected = at
+    whole, places, has_point = 0, 0, False
+    while at < end:
+        byte = letters[at]
+        if ZERO <= byte <= NINE:
+            if whole < 10**17:
+                whole, collected = 10 * whole + (byte - ZERO), at + 1
+            places += has_point
+        elif byte == point and not has_point:
+            has_point = True
+        else:
+            break
+        at += 1
+    if at - first == has_point:
+        return False, False, math.nan
+    last_digit, power = at, 0
+    if at < end:
+        digits = at + 1 + (at + 1 < end and (letters[at + 1] == PLUS or letters[at + 1] == MINUS))
+        if letters[at] | LOWER_CASE != _E or digits == end:
+            return False, False, math.nan
+        for i in range(digits, end):
+            if not ZERO <= letters[i] <= NINE:
+                return False, False, math.nan
+            power = min(10 * power + (letters[i] - ZERO), 10**15)
+        power = -power if letters[at + 1] == MINUS else power
+    exponent, is_digits = power - places, at == end and not has_point
+    # A fraction over 10**4 is never nearer to halfway than 5**-4 / 2 of a last place, and 80-bit
+    # rounding moves it by 2**-12 at most.
+    if whole < 2**53 and -4 <= exponent <= 0:
+        return True, is_digits, whole / powers[-exponent, 0]
+    number = float(whole), float(whole - int(float(whole)))
+    for i in range(collected, last_digit):
+        if letters[i] != point:
+            number = add(multiply(number, (10.0, 0.0)), (float(letters[i] - ZERO), 0.0))
+    if abs(exponent) > _PAIRED_EXPONENT or not number[0] < _PAIRED_DIGITS:
+        return True, is_digits, math.nan
+    scale = powers[abs(exponent), 0], powers[abs(exponent), 1]
+    return True, is_digits, (divide(number, scale) if exponent < 0 else multiply(number, scale))[0]

@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.factors import as_factor
+from statclust._core.frames import Ints
 from statclust._core.types import FilePath, Names, Numbers, Texts, Vector
 from statclust._entry.keywords import check_keywords
 from statclust._errors import StatclustError
 from statclust._rformat import label_text
 from statclust.io._read_table.columns import Vocabulary, WrongType
-from statclust.io._read_table.fields import Codes, Records, Syntax
+from statclust.io._read_table.fields import Records, Syntax
 from statclust.io._source import as_list, existing_file, utf8_lines
 
 _RESERVED = re.compile(
@@ -197,17 +197,21 @@ def read_table(
     for j, kind in enumerate(classes):
         try:
             if kind != "NULL":
-                columns[j] = _column(vocabulary, cells[:, j].copy(), kind, kept_as_text[j])
+                columns[j] = _column(vocabulary, cells[j], kind, kept_as_text[j])
         except WrongType as wrong:
-            word = records.words[cells[wrong.row, j]].as_py().strip()
+            word = records.words[cells[j, wrong.row]].strip()
             raise StatclustError(
                 f"{word!r} on line {records.lines[rows][wrong.row]}, in column {names[j]!r}, "
                 f"is not {kind}."
             ) from None
-    frame = pd.DataFrame(columns).set_axis([names[j] for j in columns], axis=1)
+    frame = pd.DataFrame(columns)
+    frame.columns = pd.Index([names[j] for j in columns])
     return _with_row_names(
         frame, (1 if has_row_names else None) if row_names is _Unset.MISSING else row_names
     )
+
+
+_ARGUMENTS = list(inspect.signature(read_table).parameters)
 
 
 def read_csv(
@@ -263,7 +267,7 @@ def read_csv(
     >>> sc.read_csv(text="身高(cm),a b,a b\\n170,1,2").columns.tolist()
     ['身高.cm.', 'a.b', 'a.b.1']
     """
-    check_keywords("read_csv", options, list(inspect.signature(read_table).parameters))
+    check_keywords("read_csv", options, _ARGUMENTS)
     named: dict[str, Any] = {"fill": fill, "comment_char": comment_char, **options}
     return read_table(file, header, sep, quote, dec, **named)
 
@@ -321,10 +325,10 @@ def _refuse_ragged(
             f"{names[counts[row]]!r}. Check sep, quote and comment_char, or pass fill=True."
         )
     # One empty field too many is only a separator at the end of the line.
-    long = np.flatnonzero(counts > len(names))
-    surplus = records.words.take(records.codes[records.firsts[rows][long] + len(names)])
-    long = long[(counts[long] > len(names) + 1) | np.asarray(pc.not_equal(surplus, ""))]
-    if len(long) and not flush:
+    if flush or not len(long := (counts > len(names)).nonzero()[0]):
+        return
+    surplus = records.words.lengths(records.firsts[rows][long] + len(names))
+    if len(long := long[(counts[long] > len(names) + 1) | (surplus > 0)]):
         raise StatclustError(
             f"Line {lines[long[0]]} has {counts[long[0]]} fields, and goes on after the last "
             f"column, {names[-1]!r}. Correct it, or pass flush=True to drop the rest."
@@ -352,16 +356,16 @@ def _kept_as_text(as_is: Any, names: list[str]) -> list[bool]:
     return [name in chosen or j + 1 in chosen for j, name in enumerate(names)]
 
 
-def _column(vocabulary: Vocabulary, codes: Codes, kind: str | None, as_is: bool) -> Any:
+def _column(vocabulary: Vocabulary, places: Ints, kind: str | None, as_is: bool) -> Any:
     if kind is None:
-        if (values := vocabulary.guessed(codes)) is not None:
+        if (values := vocabulary.guessed(places)) is not None:
             return values
         kind = "character" if as_is else "factor"
     if kind == "character":
-        return vocabulary.text(codes).array
+        return vocabulary.text(places)
     if kind == "factor":
-        return as_factor(vocabulary.text(codes))
-    return vocabulary.stated(codes, "numeric" if kind == "double" else kind)
+        return as_factor(pd.Series(vocabulary.text(places)))
+    return vocabulary.stated(places, "numeric" if kind == "double" else kind)
 
 
 def _with_row_names(frame: pd.DataFrame, given: Any) -> pd.DataFrame:
