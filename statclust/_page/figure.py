@@ -5,7 +5,8 @@ A plain one with a layout engine is drawn twice by its ``savefig``, and three ti
 
 import struct
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from statclust._page.axes import of_our_class
 from statclust._page.ticks import with_own_set
 
 _METRES_PER_INCH = 0.0254
+_FOR_EVERY_FORMAT = ("dpi", "facecolor", "edgecolor", "orientation", "bbox_inches_restore")
 
 
 class Figure(figure.Figure):
@@ -51,21 +53,26 @@ class Figure(figure.Figure):
             ax.yaxis.get_major_ticks(2)
 
     def savefig(self, fname: Any, **options: Any) -> None:
-        engine = self.get_layout_engine()
         # Trimming needs the layout beforehand, and these settings would bring another engine.
         settings = ("savefig.bbox", "figure.autolayout", "figure.constrained_layout.use")
         if options.get("bbox_inches") or any(rcParams[name] for name in settings):  # type: ignore[index]
             super().savefig(fname, **options)
-            return
-        self._due_layout = engine
-        self.set_layout_engine(None)
-        try:
-            super().savefig(fname, **options)
-        finally:
-            self._due_layout = None
-            self.set_layout_engine(engine)
+        else:
+            with self._layout_left_to_draw():
+                super().savefig(fname, **options)
         if isinstance(self.canvas, _Canvas):
             self.canvas.is_just_saved, self.stale = True, False
+
+    @contextmanager
+    def _layout_left_to_draw(self) -> Iterator[None]:
+        """``savefig`` rehearses the drawing of a figure that it sees to have a layout engine."""
+        self._due_layout = self.get_layout_engine()
+        self.set_layout_engine(None)
+        try:
+            yield
+        finally:
+            self.set_layout_engine(self._due_layout)
+            self._due_layout = None
 
     def draw(self, renderer: Any) -> None:
         if self._due_layout is not None and self.axes:
@@ -86,10 +93,11 @@ class _Canvas(FigureCanvasAgg):
             super().draw_idle(*args, **options)
 
     def print_png(
-        self, filename_or_obj: Any, *, metadata: Any = None, pil_kwargs: Any = None, **unused: Any
+        self, filename_or_obj: Any, *, metadata: Any = None, pil_kwargs: Any = None, **others: Any
     ) -> None:
-        if metadata or pil_kwargs:
-            super().print_png(filename_or_obj, metadata=metadata, pil_kwargs=pil_kwargs)
+        unknown = {name: x for name, x in others.items() if name not in _FOR_EVERY_FORMAT}
+        if metadata or pil_kwargs or unknown:
+            super().print_png(filename_or_obj, metadata=metadata, pil_kwargs=pil_kwargs, **unknown)
             return
         self.draw()
         picture = _png(np.asarray(self.buffer_rgba()), self.figure.dpi)

@@ -119,7 +119,7 @@ class _StampedAxis(Axis):
         has_lines = [spine.get_visible() and self.axes.get_frame_on() for spine in spines]
         if (marks := self._marks()) is None:
             whole = super().get_tightbbox(renderer, for_layout_only=for_layout_only)
-            boxes = [] if whole is None else [whole.extents]
+            boxes: list[Any] = [] if whole is None else [whole.extents]
             lines = [spine.get_window_extent(renderer).extents for spine in spines]
         else:
             boxes, lines = self._lay_out(marks, renderer)
@@ -156,7 +156,7 @@ class _StampedAxis(Axis):
         across, pixels = 1 - self.along, self.axes.figure.dpi / 72
         frame, boxes, lines = self.axes.bbox.extents, [], []
         for end, side in enumerate(self.sides):
-            edge, spine, own = frame.copy(), self.axes.spines[side], []
+            edge, spine, own = np.array(frame), self.axes.spines[side], []
             outer, outwards = across + 2 * end, 2 * end - 1
             edge[across::2] = frame[outer]
             if spine.get_position() != ("outward", 0):
@@ -209,7 +209,7 @@ class _StampedAxis(Axis):
 
     def __getstate__(self) -> dict[str, Any]:
         """The hash of a font holds for one process."""
-        return super().__getstate__() | {"_measured": None}  # type: ignore[operator, no-any-return]
+        return super().__getstate__() | {"_measured": None}  # type: ignore[operator]
 
 
 class _XAxis(_StampedAxis, XAxis):

@@ -83,7 +83,7 @@ class ManyTexts(Artist):
         """In points: the baseline above the anchor, and a line's foot and top above that."""
         line = Text(text="x", fontproperties=self.model.get_fontproperties(), figure=self.figure)
         low, high = line.get_window_extent(renderer).intervaly
-        line.set_verticalalignment(self.model.get_verticalalignment())  # type: ignore[arg-type]
+        line.set_verticalalignment(self.model.get_verticalalignment())
         baseline = line.get_window_extent(renderer).y0 - low
         return np.array([baseline, low, high]) * 72 / self.model.figure.dpi
 

@@ -169,8 +169,9 @@ class Fills:
         if not len(boxes):
             return
         styles = list(starmap(line_style, np.broadcast(own(self.kinds), own(self.widths))))
+        corners: Any = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
         drawn = PolyCollection(
-            boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]],
+            corners,
             facecolors=own(self.faces),
             edgecolors="black" if self.borders is None else own(self.borders),
             linestyles=[style["linestyle"] for style in styles],

@@ -104,3 +104,8 @@ def test_many_rectangles_keep_their_colours_around_a_missing_one():
     ax = sc.plot(MANY, MANY, type="n")
     sc.rect(np.where(MANY == 1, np.nan, MANY), 0, MANY + 1, 1, col=["red", "blue"])
     assert ax.collections[-1].get_facecolor()[:3, 0].tolist() == [1, 1, 0]
+
+
+def test_a_misspelt_option_of_savefig_is_refused():
+    with pytest.raises(TypeError, match="dip"):
+        saved(Figure((1, 1)), dip=300)

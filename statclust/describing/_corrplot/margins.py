@@ -87,7 +87,7 @@ class Names:
         def write(names: Any, kept: Any, x: Any, y: Any, shift: Any, **own: Any) -> None:
             places = np.column_stack(np.broadcast_arrays(x, y))[::step]
             texts, inks = [names[i] for i in kept[::step]], recycled(self.inks, len(kept))[::step]
-            moved = ax.transData + ScaledTranslation(*shift, ax.figure.dpi_scale_trans)
+            moved = ax.transData + ScaledTranslation(shift[0], shift[1], ax.figure.dpi_scale_trans)
             write_each(ax, places, texts, inks, size, _MOST_NAMES, transform=moved, **style | own)
 
         if rows and len(kept_rows):

@@ -429,7 +429,7 @@ def _require_readable(count: int) -> None:
 
 
 def _drawn(picture: Picture, ax: Axes | None, inches: Any, filename: Any, silent: bool) -> Axes:
-    from matplotlib.figure import Figure
+    from statclust._page import Figure
 
     if filename is not None and Path(filename).suffix.lower() not in _FILE_TYPES:
         raise StatclustError(f"filename must end in one of {', '.join(_FILE_TYPES)}.")
