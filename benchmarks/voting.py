@@ -1,14 +1,10 @@
-"""`nbclust` against NbClust, alone and in a whole script."""
+"""`nbclust` against NbClust."""
 
 import math
-import os
-import subprocess
-import sys
-import tempfile
 from functools import partial
 
 import numpy as np
-from harness import HERE, RSCRIPT, ask_r, best_of, blobs, peak_bytes, report, seconds
+from harness import ask_r, best_of, blobs, peak_bytes, report, seconds
 
 import statclust as sc
 
@@ -43,25 +39,3 @@ def bench_large_vote():
         "nbclust, k-means, 50,000 rows: "
         f"{taken:.0f} s and {peaks[0] / 2**30:.2f} GiB (target under 2)"
     )
-
-
-def bench_script():
-    examples = HERE.parent / "examples"
-    with tempfile.TemporaryDirectory() as folder:
-        # Empty caches make the first run like the first ever. Both programs draw to a file.
-        caches = ("NUMBA_CACHE_DIR", "MPLCONFIGDIR", "PYTHONPYCACHEPREFIX")
-        environment = os.environ | dict.fromkeys(caches, folder) | {"MPLBACKEND": "pdf"}
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)
-        script = (
-            f"import runpy; plt = runpy.run_path({str(examples / 'nutrient.py')!r})['plt']\n"
-            "for number in plt.get_fignums(): plt.figure(number).savefig(f'{number}.pdf')"
-        )
-        run = partial(
-            subprocess.check_output, cwd=folder, env=environment, stderr=subprocess.DEVNULL
-        )
-        ours = partial(run, [sys.executable, "-c", script])
-        peer = partial(run, [RSCRIPT, examples / "nutrient.R"])
-        first = seconds(ours)
-        assert peer().endswith(ours()), "the scripts print different text"
-        report("The nutrient script", ours, peer, "Rscript", 0.33, rounds=5, in_process=False)
-    print(f"the nutrient script, first run ever: {first:.1f} s (target under 15 s)")

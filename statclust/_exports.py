@@ -10,6 +10,7 @@ import lazy_loader
 
 # `from statclust import *` leaves out the subpackages, and must not hide Python's own `str`.
 _NOT_STARRED = ("spss", "testing", "str")
+_MANY_OBJECTS = 5000
 
 
 @contextmanager
@@ -21,6 +22,10 @@ def without_collecting() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            # This counts the new objects as old without a pass, unless it would thaw the user's.
+            if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()
 
 

@@ -10,6 +10,10 @@ from tests.reference import assert_same_text, load
 
 PACKAGE = Path(sc.__file__).parent
 PROJECT = Path(__file__).parents[1]
+UNUSED_BY_THE_NUTRIENT_SCRIPT = {
+    *("numba", "scipy.linalg", "scipy.stats", "scipy.spatial", "statsmodels", "docx", "wcwidth"),
+    *(f"statclust.{x}" for x in ("density", "io", "reduction", "spss", "reporting._latex")),
+}
 
 
 def python(code):
@@ -26,6 +30,14 @@ def test_importing_loads_no_third_party_package():
 
 
 @pytest.mark.slow
+def test_a_cached_kernel_loads_without_the_rest_of_numba():
+    pytest.importorskip("numba")
+    script = "import sys, numpy as np, statclust as sc; sc.dist(np.eye(300)); print(*sys.modules)"
+    python(script)
+    assert not {"numba.np.linalg", "scipy.linalg", "matplotlib"} & set(python(script).split())
+
+
+@pytest.mark.slow
 def test_a_method_that_is_loaded_alone_has_all_its_views():
     assert (
         python("import runpy; runpy.run_module('tests.core.homes_alone', run_name='__main__')")
@@ -38,11 +50,11 @@ def test_no_module_shares_a_name_with_an_export():
 
 
 @pytest.mark.slow
-def test_the_nutrient_script_prints_what_rs_does_without_starting_numba():
+def test_the_nutrient_script_prints_what_rs_does_and_loads_only_what_it_uses():
     printed = python(
         "import runpy, sys, matplotlib; matplotlib.use('agg'); "
         f"runpy.run_path({str(PROJECT / 'examples' / 'nutrient.py')!r}); "
-        "assert 'numba' not in sys.modules"
+        f"assert not sys.modules.keys() & {UNUSED_BY_THE_NUTRIENT_SCRIPT}"
     )
     assert_same_text(printed.removesuffix("\n"), load("examples/nutrient")["script"].text)
 

@@ -27,7 +27,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # What all kernels together may spend in the interpreter before Numba is started.
 INTERPRETER_SECONDS = 0.08
 # A kernel that is not in the cache is compiled when it alone has spent this multiple of that.
-_PATIENCE = 2
+_PATIENCE = 2.0
+# A loop calls many kernels. At the usual patience, each could cost its share in every later run.
+_CALLS_OF_A_LOOP, _PATIENCE_IN_A_LOOP = 100, 0.125
 
 _helpers: set[Callable[..., Any]] = set()
 _compiler_lock = threading.Lock()
@@ -52,6 +54,7 @@ class Kernel(Generic[Arguments, Value]):
         self._source = source
         self._small = small
         self._seconds_interpreted = 0.0
+        self._calls_interpreted = 0
         self._was_sought = False
         self._compiled: Any = None
 
@@ -65,8 +68,10 @@ class Kernel(Generic[Arguments, Value]):
 
     def _machine_code(self, args: tuple[Any, ...]) -> Any:
         """The compiled kernel, or None while it is cheaper to do without."""
+        is_in_a_loop = self._was_sought and self._calls_interpreted >= _CALLS_OF_A_LOOP
+        patience = _PATIENCE_IN_A_LOOP if is_in_a_loop else _PATIENCE
         if (
-            self._seconds_interpreted >= _PATIENCE * INTERPRETER_SECONDS
+            self._seconds_interpreted >= patience * INTERPRETER_SECONDS
             or _largest_array(args) > self._small
         ):
             return _compile(self._source) if _can_compile() else None
@@ -85,6 +90,7 @@ class Kernel(Generic[Arguments, Value]):
             value = self._source(*args, **kwargs)
         seconds = time.thread_time() - started
         self._seconds_interpreted += seconds
+        self._calls_interpreted += 1
         Kernel._seconds_of_all += seconds
         return value
 

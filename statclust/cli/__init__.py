@@ -1,6 +1,8 @@
 """The ``statclust`` command. Neither importing it nor its help loads a third-party package."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -11,9 +13,16 @@ from statclust.cli._options import parser
 
 __all__ = ["main"]
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    if arguments is None:
+        # The process is ours. The collector's passes over the libraries, while they load and
+        # again at the exit, would take a quarter of a usual run.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Redirected on Windows, the streams would otherwise fail on Chinese text.
         if isinstance(stream, io.TextIOWrapper):

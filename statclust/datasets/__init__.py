@@ -10,7 +10,6 @@ from statclust._entry.keywords import suggestion
 from statclust._errors import StatclustError
 from statclust._rformat import mark_matrix
 from statclust.base import Cells
-from statclust.distance import as_dist
 
 __all__ = ["CREDITS", "data"]
 
@@ -61,6 +60,8 @@ def data(name: str) -> Any:
         case "matrix":
             return mark_matrix(frame)
         case "dist":
+            from statclust.distance import as_dist
+
             return as_dist(frame)
         case "table":
             axes = [frame[x].cat.categories.rename(x) for x in frame.columns[:-1]]

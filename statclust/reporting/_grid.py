@@ -19,7 +19,8 @@ _WRAPPED_LABEL, _WIDEST_LABEL, _UNBROKEN_HEADING = 32, 110, 10
 _SPREAD_HEADING, _WIDEST_GAP, _NARROWEST_NOTES = 24, 3, 50
 _SCIENTIFIC_FROM = 1e12
 _CONTEXT = Context(prec=40, rounding=ROUND_HALF_UP)
-_PIECES = re.compile(r"[\u2e80-\uffef][，。、）：；]?|[^\s\u2e80-\uffef]+|\s+")
+# It is compiled on use, since such wide ranges take milliseconds.
+_PIECES = r"[\u2e80-\uffef][，。、）：；]?|[^\s\u2e80-\uffef]+|\s+"
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,7 @@ def wrap(text: str, width: int) -> list[str]:
     if display_width(text) <= width:
         return [text]
     lines = [""]
-    for piece in _PIECES.findall(text):
+    for piece in re.findall(_PIECES, text):
         for part in [piece] if display_width(piece) <= width else piece:
             if display_width(lines[-1] + part) > width and lines[-1]:
                 lines.append("")
@@ -281,7 +282,7 @@ class _Builder:
             return length + mark_rooms[cell.column]
         if cell.role != "heading":
             return min(length, widest_label * ruler.letter) + self._mark_room(cell)
-        word = max(map(ruler.measure, _PIECES.findall(cell.text)), default=0)
+        word = max(map(ruler.measure, re.findall(_PIECES, cell.text)), default=0)
         return self._mark_room(cell) + max(
             min(word, ruler.longest_word * ruler.letter),
             min(length, _UNBROKEN_HEADING * ruler.letter),

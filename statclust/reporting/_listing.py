@@ -18,7 +18,7 @@ GAP = 3
 _FOLDED = "+"
 #: These would reverse the text that follows them, in the next column too.
 _DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
-_WIDE = re.compile("([\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]+)")
+_WIDE = "([\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]+)"
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def _pieces(text: str, width: int) -> list[str]:
 
 def aligned(text: str, narrow: Callable[[str], str], wide: Callable[[str], str]) -> str:
     """In a format's markup. No font gives Chinese exactly two cells, so `wide` must stretch it."""
-    return "".join(wide(x) if j % 2 else narrow(x) for j, x in enumerate(_WIDE.split(text)))
+    return "".join(wide(x) if j % 2 else narrow(x) for j, x in enumerate(re.split(_WIDE, text)))
 
 
 def excerpt(lines: Sequence[Line], most: int, around: int = 3) -> list[Line]:

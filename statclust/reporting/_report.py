@@ -26,7 +26,6 @@ from statclust.reporting._content import (
     cell_decimals,
 )
 from statclust.reporting._html import html_fragment, html_page
-from statclust.reporting._latex import latex_body
 from statclust.reporting._markdown import markdown_text
 from statclust.reporting._saving import save
 from statclust.reporting._terms import Look, Naming, Say, Term, VariableName, pieces
@@ -141,6 +140,8 @@ class Shown(Public):
         str
             Tables to paste into a document that loads array, booktabs and longtable.
         """
+        from statclust.reporting._latex import latex_body
+
         return latex_body(self._contents(language, style, full), {})
 
     def save(

@@ -11,7 +11,6 @@ from statclust.reporting._content import (
     Picture,
 )
 from statclust.reporting._html import html_page
-from statclust.reporting._latex import latex_document
 from statclust.reporting._markdown import markdown_text
 from statclust.reporting._text import report_text
 
@@ -43,7 +42,7 @@ def save(contents: Contents, path: str | os.PathLike[str]) -> Path:
 
 
 def _render(contents: Contents, suffix: str, links: dict[Picture, str]) -> str | bytes:
-    # These two are imported here, since each loads its own library.
+    # These three are imported here, since each is slow to load.
     if suffix == ".docx":
         from statclust.reporting._word import word_file
 
@@ -53,6 +52,8 @@ def _render(contents: Contents, suffix: str, links: dict[Picture, str]) -> str |
 
         return excel_file(contents)
     if suffix == ".tex":
+        from statclust.reporting._latex import latex_document
+
         return latex_document(contents, links)
     if suffix == ".md":
         return markdown_text(contents, links)
