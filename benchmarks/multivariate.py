@@ -1,4 +1,4 @@
-"""Discriminant and factor analysis against MASS and psych, and the cost of TwoStep."""
+"""Discriminant and factor analysis against scikit-learn and psych, and the cost of TwoStep."""
 
 from functools import partial
 
@@ -10,17 +10,32 @@ import statclust as sc
 
 
 def bench_lda():
+    from sklearn.discriminant_analysis import (
+        LinearDiscriminantAnalysis,
+        QuadraticDiscriminantAnalysis,
+    )
+
+    def ours(fit, x, groups):
+        return fit(x, groups).predict(x).posterior
+
+    def theirs(model, x, groups):
+        return model().fit(x, groups).predict_proba(x)
+
     rng = np.random.default_rng(0)
-    groups = np.arange(1_000_000) % 4
-    x = rng.normal(size=(len(groups), 20)) + rng.normal(size=(4, 20))[groups]
-    frame = pd.DataFrame(x, columns=[f"x{j}" for j in range(20)]).assign(group=groups)
-    calls = {"table": partial(sc.lda, x, groups), "formula": partial(sc.lda, "group ~ .", frame)}
-    for form, ours in calls.items():
-        peer, *rs = ask_r("lda", x, form)
-        np.testing.assert_allclose(ours().scaling.to_numpy().ravel("F"), rs, rtol=1e-9)
-        report(f"`lda`, 1,000,000 x 20, {form}", ours, peer, "MASS", 3)
-        copies = peak_bytes(ours) / x.nbytes
-        print(f"lda, {form}: peak memory is {copies:.2f}x the data, beside the data themselves")
+    pairs = {
+        "lda": (sc.lda, LinearDiscriminantAnalysis),
+        "qda": (sc.qda, QuadraticDiscriminantAnalysis),
+    }
+    for n, p in ((1_000_000, 20), (20_000, 200)):
+        groups = np.arange(n) % 4
+        x = rng.normal(size=(n, p)) + rng.normal(size=(4, p))[groups]
+        for name, (fit, model) in pairs.items():
+            calls = partial(ours, fit, x, groups), partial(theirs, model, x, groups)
+            # scikit-learn's divisor of the covariances depends on its version.
+            np.testing.assert_allclose(*(call() for call in calls), rtol=0, atol=1e-3)
+            report(f"`{name}` and `predict`, {n:,} x {p}", *calls, "scikit-learn", 1)
+        copies = peak_bytes(partial(sc.lda, x, groups)) / x.nbytes
+        print(f"lda: peak memory is {copies:.2f}x the data, beside the data themselves")
 
 
 def bench_fa():

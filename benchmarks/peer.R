@@ -10,10 +10,6 @@ answer <- if (arguments[1] == "hclust") {
     hclust(if (job[2] == "2") d^2 else d, job[1])[c("merge", "height")]
   }, mc.cores = if (.Platform$OS.type == "unix") 2 else 1)
   unlist(trees, use.names = FALSE)
-} else if (arguments[1] == "lda") {
-  frame <- data.frame(x, group = factor(seq_len(nrow(x)) %% 4, c(1:3, 0)))
-  fit <- function() if (arguments[5] == "formula") MASS::lda(group ~ ., frame) else MASS::lda(x, frame$group)
-  c(best_of(2, fit), fit()$scaling)
 } else if (arguments[1] == "fa") {
   fit <- function() suppressMessages(psych::fa(x, 5))
   c(best_of(9, fit), fit()$loadings)

@@ -89,7 +89,7 @@ from .discriminant._lda_qda.quadratic import QDA as QDA, qda as qda
 from .discriminant._lda_qda.wilks import Wilks as Wilks, wilks as wilks
 from .discriminant._ldahist import ldahist as ldahist
 from .discriminant._mahalanobis import mahalanobis as mahalanobis
-from .discriminant._manova import (
+from .discriminant._manova.fit import (
     Manova as Manova,
     ManovaSummary as ManovaSummary,
     manova as manova,

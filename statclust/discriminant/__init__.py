@@ -42,5 +42,5 @@ from statclust.discriminant._lda_qda.wilks import (
     test_tables,
     within_correlations,
 )
-from statclust.discriminant._manova import AovSummary
+from statclust.discriminant._manova.fit import AovSummary
 from statclust.discriminant._selection import Selection, rao_f

@@ -142,3 +142,26 @@ def test_a_new_level_is_named():
     fit = sc.lda("am ~ factor(cyl) + wt", cars)
     with pytest.raises(sc.StatclustError, match=r"factor\(cyl\) has level '5'"):
         fit.predict(cars.assign(cyl=5))
+
+
+def test_the_same_dot_stands_for_each_tables_own_columns():
+    iris = sc.data("iris")
+    for columns in (["Petal.Width", "Sepal.Width"], ["Sepal.Length"]):
+        fit = sc.lda("Species ~ .", data=iris[[*columns, "Species"]])
+        assert fit.means.columns.tolist() == columns
+        fit.means.columns.name = "mine"
+    assert sc.lda("Species ~ Sepal.Length", data=iris).means.columns.name is None
+
+
+def test_components_that_are_read_late_ignore_changes_to_the_data():
+    values = np.random.default_rng(0).normal(size=(20, 3))
+
+    def results(x):
+        frame = pd.DataFrame(x, columns=["a", "b", "c"], copy=False)
+        return sc.manova("cbind(a, b) ~ c", frame), sc.roc("I(a > 0) ~ b", frame)
+
+    (fit, curve), (expected_fit, expected_curve) = results(values), results(values.copy())
+    values[:] = 0
+    pd.testing.assert_frame_equal(fit.residuals, expected_fit.residuals)
+    pd.testing.assert_series_equal(curve.cases, expected_curve.cases)
+    pd.testing.assert_series_equal(curve.response, expected_curve.response)

@@ -1,4 +1,4 @@
-"""`manova`, its four tests and each response's analysis of variance, with their text and tables."""
+"""`manova`, its four tests and each response's analysis of variance."""
 
 from collections import Counter
 from typing import Any, ClassVar
@@ -24,33 +24,20 @@ from statclust._core.frames import (
 )
 from statclust._core.labelled import named_axis
 from statclust._core.later import later
-from statclust._core.result import Result, as_r_lists, report_items, summary
-from statclust._core.table_parts import dropped_note, nested, variable_names
+from statclust._core.result import Result, as_r_lists, summary
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError
 from statclust._formula import ModelData, from_formula
 from statclust._rformat import (
-    LEGEND,
-    PrintOptions,
-    axis_labels,
-    escape,
-    format_reals,
-    is_default_axis,
     mark_matrix,
-    matrix_lines,
-    p_value_cells,
-    r_lines,
-    stars,
 )
-from statclust.base import round_values, zap_small
-from statclust.discriminant._lda_qda.parts import LEVEL
 from statclust.discriminant._selection import rao_f
-from statclust.reporting import SIG, Footnote, Item, Summary, Table, Term, sentences as say, terms
+from statclust.reporting import Term
 
-_INTERCEPT, _RESIDUALS = "(Intercept)", "Residuals"
+INTERCEPT, RESIDUALS = "(Intercept)", "Residuals"
 # A column is far from aliased if earlier ones leave this share of its sum of squares.
 _CLEAR = 1e-10
-_TESTS = {
+TESTS = {
     "Pillai": Term("Pillai's Trace"),
     "Wilks": Term("Wilks' Lambda"),
     "Hotelling-Lawley": Term("Hotelling's Trace"),
@@ -182,7 +169,7 @@ class Manova(Result):
 
     def tested_terms(self, intercept: bool = False) -> list[str]:
         # The names of the terms that have degrees of freedom.
-        return [name for name in list(self.ss)[:-1] if intercept or name != _INTERCEPT]
+        return [name for name in list(self.ss)[:-1] if intercept or name != INTERCEPT]
 
     def summary(
         self, test: str = "Pillai", intercept: bool = False, tol: float = 1e-7
@@ -204,7 +191,7 @@ class Manova(Result):
         ManovaSummary
             The table of tests in `stats`.
         """
-        test = match_option("test", test, list(_TESTS))
+        test = match_option("test", test, list(TESTS))
         terms = self.tested_terms(flag("intercept", intercept))
         if not terms:
             raise StatclustError("The model has no term to test. Add one, or pass intercept=True.")
@@ -217,14 +204,14 @@ class Manova(Result):
         ]
         stats = pd.DataFrame(
             np.array([*rows, [self.df_residual, *[np.nan] * 5]]),
-            named_axis(*terms, _RESIDUALS),
+            named_axis(*terms, RESIDUALS),
             named_axis("Df", test, "approx F", "num Df", "den Df", "Pr(>F)"),
             copy=False,
         )
-        own = {name: ss[name].copy() for name in (*terms, _RESIDUALS)}
+        own = {name: ss[name].copy() for name in (*terms, RESIDUALS)}
         return ManovaSummary(
             mark_matrix(stats),
-            later(_square_frames, own, self.ss[_RESIDUALS].columns.view()),
+            later(_square_frames, own, self.ss[RESIDUALS].columns.view()),
             later(_labelled, eigenvalues, terms, None),
         )
 
@@ -233,7 +220,7 @@ class Manova(Result):
         return [df[term] for term in terms]
 
     def _residual_sphering(self, ss: dict[str, Floats], tol: float) -> Floats:
-        error, responses = ss[_RESIDUALS], self.ss[_RESIDUALS].columns
+        error, responses = ss[RESIDUALS], self.ss[RESIDUALS].columns
         if self.df_residual < len(error):
             raise StatclustError(
                 f"A test of {len(error)} responses needs as many residual degrees of freedom, and "
@@ -345,8 +332,8 @@ def manova(
         raise StatclustError('manova() needs two responses or more: "cbind(a, b) ~ group".')
     y, labels = _responses(model)
     names, owners = _model_columns(model)
-    if _RESIDUALS in owners:
-        raise StatclustError(f"{_RESIDUALS} names a row of the tables. Rename that column.")
+    if RESIDUALS in owners:
+        raise StatclustError(f"{RESIDUALS} names a row of the tables. Rename that column.")
     kept, triangle = _triangle(model.table.values, y, len(names))
     rank = len(kept)
     factor, effects = triangle[:rank, :rank], triangle[:, rank:]
@@ -354,13 +341,13 @@ def manova(
     coefficients[kept] = np.linalg.solve(factor, effects[:rank])
     # A term's columns stand together.
     df, ss, first = Counter(owners[j] for j in kept), {}, 0
-    df[_RESIDUALS] = len(y) - rank
+    df[RESIDUALS] = len(y) - rank
     for name, count in df.items():
         block, first = effects[first : first + count], first + count
         ss[name] = block.T @ block
     design, sizes = model.design, np.abs(factor)
     assert design is not None
-    numbers = {name: j for j, name in enumerate(dict.fromkeys([_INTERCEPT, *owners]))}
+    numbers = {name: j for j, name in enumerate(dict.fromkeys([INTERCEPT, *owners]))}
     return Manova(
         coefficients=later(_labelled, coefficients, names, labels),
         residuals=later(_residuals, model, y, coefficients, labels),
@@ -390,7 +377,7 @@ def _model_columns(model: ModelData) -> tuple[list[str], list[str]]:
     """The label and the term of each, the intercept included."""
     assert model.design is not None
     terms = model.design.terms
-    first = [_INTERCEPT] if terms.intercept else []
+    first = [INTERCEPT] if terms.intercept else []
     return [*first, *model.table.columns.tolist()], [*first, *map(terms.label, model.owners)]
 
 
@@ -459,7 +446,7 @@ def summary_aov(fit: Manova, intercept: bool = False) -> AovSummary:
         raise StatclustError(f"summary_aov() takes a manova() fit, not a {type(fit).__name__}.")
     if fit.df_residual == 0:
         raise StatclustError("The model fits every case exactly, so there is nothing to test.")
-    names = [*fit.tested_terms(flag("intercept", intercept)), _RESIDUALS]
+    names = [*fit.tested_terms(flag("intercept", intercept)), RESIDUALS]
     df = np.array(fit._freedoms(names), np.float64)
     squares = np.array([fit.ss[name].to_numpy().diagonal() for name in names]).T
     cells = np.empty((len(squares), 5, len(names)))
@@ -469,167 +456,9 @@ def summary_aov(fit: Manova, intercept: bool = False) -> AovSummary:
     cells[:, 3, -1] = np.nan
     cells[:, 4] = fdtrc(df, fit.df_residual, cells[:, 3])
     tables, headings = {}, ("Df", "Sum Sq", "Mean Sq", "F value", "Pr(>F)")
-    for position, response in enumerate(fit.ss[_RESIDUALS].columns.tolist()):
+    for position, response in enumerate(fit.ss[RESIDUALS].columns.tolist()):
         label = response if isinstance(response, str) and response else str(position + 1)
         label = f"{label}.{position + 1}" if label in tables else label
         axes = named_axis(*names), named_axis(*headings)
         tables[label] = pd.DataFrame(cells[position].T, *axes, copy=False)
-    return AovSummary(tables, _INTERCEPT in fit.ss, fit.na_action)
-
-
-def _dropped_lines(dropped: pd.Index | None) -> list[str]:
-    if dropped is None:
-        return []
-    noun = "observations" if len(dropped) > 1 else "observation"
-    return [f"{len(dropped)} {noun} deleted due to missingness"]
-
-
-@r_lines.register
-def _manova_lines(fit: Manova, options: PrintOptions) -> list[str]:
-    names = [*fit.tested_terms(), _RESIDUALS] if fit.df_residual > 0 else fit.tested_terms()
-    responses = fit.coefficients.columns
-    labels = axis_labels(responses)
-    if is_default_axis(responses):
-        labels = [f"resp {label}" for label in labels]
-    squares = np.array([np.diag(fit.ss[name]) for name in names]).reshape(len(names), -1).T
-    has_terms = len(fit.tested_terms()) > 0
-    shown = (
-        zap_small(squares.ravel(), options.digits).reshape(squares.shape) if has_terms else squares
-    )
-    rows = [format_reals(row, options.digits, options.scipen) for row in shown]
-    columns = [[*(row[j] for row in rows), str(fit.df[name])] for j, name in enumerate(names)]
-    lines = ["Call:", "   " + fit.call, "", "Terms:"]
-    lines += [*matrix_lines(columns, [*labels, "Deg. of Freedom"], names, options.width), ""]
-    if fit.df_residual:
-        errors = np.sqrt(squares[:, -1] / fit.df_residual)
-        cells = [format_reals([error], options.digits, options.scipen)[0] for error in errors]
-        lines.append("Residual standard errors: " + " ".join(cells))
-    if aliased := len(fit.coefficients) - fit.rank:
-        lines.append(f"{aliased} out of {len(fit.coefficients)} effects not estimable")
-    if has_terms:
-        lines.append(f"Estimated effects {'are balanced' if fit.balanced else 'may be unbalanced'}")
-    return lines + _dropped_lines(fit.na_action)
-
-
-def _anova_lines(table: pd.DataFrame, options: PrintOptions, margin: int = 0) -> list[str]:
-    """A table whose last column holds p-values, and whose last row is the residuals'."""
-    digits = options.digits_or(max(options.digits - 2, 3))
-    # F keeps five decimals at most ("anova" in the case base/thresholds).
-    test_digits = max(min(digits - 1, 5), 1)
-    *others, p_values = table.to_numpy().T
-    columns = []
-    for place, values in enumerate(others):
-        if table.columns[place] == "F value":
-            values = round_values(values, test_digits)
-        elif place < 3:
-            values = zap_small(values, digits)
-        columns.append([cell.strip() for cell in format_reals(values, digits, options.scipen, "")])
-    columns.append(p_value_cells(p_values, test_digits))
-    headings, legend = list(table.columns), []
-    if (p_values < 0.1).any():
-        columns, headings, legend = [*columns, stars(p_values)], [*headings, ""], ["---", LEGEND]
-    return matrix_lines(columns, list(table.index), headings, options.width, margin=margin) + legend
-
-
-@r_lines.register
-def _manova_summary_lines(x: ManovaSummary, options: PrintOptions) -> list[str]:
-    return _anova_lines(x.stats, options)
-
-
-@r_lines.register
-def _aov_lines(x: AovSummary, options: PrintOptions) -> list[str]:
-    # R pads the labels before it drops the intercept's row.
-    lines, margin = [], len(_INTERCEPT) if x.has_intercept else 0
-    for response, table in x.tables.items():
-        lines += [f" Response {escape(response)} :", *_anova_lines(table, options, margin), ""]
-    return lines + _dropped_lines(x.na_action)
-
-
-def _multivariate_table(summaries: list[ManovaSummary]) -> Table:
-    effects, tests = summaries[0].stats.index[:-1], [_TESTS[x.stats.columns[1]] for x in summaries]
-    values = [x.stats.iloc[row, 1:].tolist() for row in range(len(effects)) for x in summaries]
-    rows = nested(effects, tests)
-    bounds = [(row, 1) for row, (_, test) in enumerate(rows) if test == _TESTS["Roy"]]
-    bound = Term(
-        "The statistic is an upper bound on F that yields a lower bound on the significance level."
-    )
-    return Table(
-        Term("Multivariate Tests"),
-        values,
-        rows,
-        terms("Value", "F", "Hypothesis df", "Error df", "Sig."),
-        row_title=Term("Effect"),
-        decimals=[3, 3, 3, 3, SIG],
-        caption=Term("Each effect is tested given those before it (Type I sums of squares)."),
-        footnotes=[Footnote(bound, bounds)] if bounds else [],
-    )
-
-
-def _multivariate_summary(x: ManovaSummary) -> Summary:
-    test, results = _TESTS[x.stats.columns[1]], []
-    for effect, (_, value, f, df1, df2, p) in x.stats.iloc[:-1].iterrows():
-        verdict = Term("was significant") if p < LEVEL else Term("was not significant")
-        results.append(
-            Term(
-                "The multivariate effect of {} {} at the .05 level, {} = {}, {}.",
-                *(effect, verdict, test, say.number(value, 3)),
-                say.significance_test("F", [df1, df2], f, p),
-            )
-        )
-    order = Term("Each effect is tested given those before it (Type I sums of squares).")
-    return Summary(method=[order] if len(results) > 1 else [], results=results)
-
-
-def _univariate_summary(x: AovSummary) -> Summary:
-    names, tables, results = variable_names(x.tables), list(x.tables.values()), []
-    for effect in tables[0].index[:-1]:
-        p_values = [table.loc[effect, "Pr(>F)"] for table in tables]
-        if found := [name for name, p in zip(names, p_values, strict=True) if p < LEVEL]:
-            results.append(
-                Term(
-                    "Tested on each response, {} was significant at the .05 level for {}.",
-                    effect,
-                    say.listed(found),
-                )
-            )
-        else:
-            results.append(
-                Term("Tested on each response, {} was never significant at the .05 level.", effect)
-            )
-    caution = Term("The tests of single responses are not adjusted for their number.")
-    left_out = [text for note in dropped_note(x.na_action) for text in note.texts()]
-    return Summary("", left_out, results, [caution] if results and names[1:] else [], names)
-
-
-@report_items.register
-def _manova_items(fit: Manova) -> list[Item]:
-    tests, each = [fit.summary(test) for test in _TESTS], summary_aov(fit)
-    opening = _multivariate_summary(tests[0]).merged(_univariate_summary(each))
-    return [opening, _multivariate_table(tests), _aov_table(each)]
-
-
-@report_items.register
-def _manova_summary_items(x: ManovaSummary) -> list[Item]:
-    return [_multivariate_summary(x), _multivariate_table([x])]
-
-
-@report_items.register
-def _aov_items(x: AovSummary) -> list[Item]:
-    return [_univariate_summary(x), _aov_table(x)]
-
-
-def _aov_table(x: AovSummary) -> Table:
-    sources = axis_labels(next(iter(x.tables.values())).index)
-    values = [
-        t.iloc[row, [1, 0, 2, 3, 4]].tolist()
-        for row in range(len(sources))
-        for t in x.tables.values()
-    ]
-    return Table(
-        Term("Tests of Between-Subjects Effects"),
-        values,
-        nested([*sources[:-1], Term("Error")], variable_names(x.tables)),
-        terms("Type I Sum of Squares", "df", "Mean Square", "F", "Sig."),
-        row_title=tuple(terms("Source", "Dependent Variable")),
-        decimals=[3, 0, 3, 3, SIG],
-    )
+    return AovSummary(tables, INTERCEPT in fit.ss, fit.na_action)
