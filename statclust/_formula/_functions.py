@@ -139,7 +139,8 @@ def _ifelse(test: Any, yes: Any, no: Any) -> pd.Series:
 
 
 def cbind(parts: list[tuple[str, Any]]) -> pd.DataFrame:
-    names, blocks = [], []
+    names: list[Any] = []
+    blocks = []
     for name, x in parts:
         is_matrix = isinstance(x, pd.DataFrame)
         names += x.columns.tolist() if is_matrix else [name]

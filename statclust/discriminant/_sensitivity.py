@@ -236,7 +236,7 @@ def _outcomes(data: Any, reference: Any, wanted: Any, argument: str) -> _Outcome
             )
     chosen = set(names)
     counts = np.bincount(true.kinds(chosen, 3) + predicted.kinds(chosen, 1), weights, 9)
-    return _Outcomes(counts.reshape(3, 3).tolist())
+    return _Outcomes(counts.astype(np.float64).reshape(3, 3).tolist())
 
 
 def _texts(labels: Any) -> list[str]:

@@ -130,8 +130,8 @@ class ROC(Result):
 
 def with_area(x: ROC, auc: AUC | None, ci: AUCInterval | None) -> ROC:
     """Unlike `replace`, it leaves for later what has not been read."""
-    held = vars(x)
-    return ROC(**{name: held[name] for name in x} | {"auc": auc, "ci": ci})
+    held: dict[str, Any] = vars(x) | {"auc": auc, "ci": ci}
+    return ROC(**{name: held[name] for name in x})
 
 
 def curve_points(controls: Floats, cases: Floats, direction: str) -> tuple[Floats, Floats, Floats]:
