@@ -16,6 +16,7 @@ _NUMBERS = ("floating", "mixed-integer-float", "integer-na", "decimal")
 
 #: What pandas keeps its text in, so that a column becomes one without a copy.
 TEXT = pa.large_string()
+STRINGS = pd.StringDtype(na_value=np.nan)
 
 
 def text(value: str) -> pa.Scalar:
@@ -68,7 +69,9 @@ def cell_by_cell(column: pd.Series, render: Callable[[pd.Series], pa.Array]) -> 
             column.cat.codes.to_numpy(np.int64) + 1
         )
     column = plain(column)
-    is_given = column.notna().to_numpy()
+    is_given = ~np.asarray(column.array.isna())
+    if column.dtype != object and np.count_nonzero(is_given) == len(column) > 0:
+        return render(column)
     kinds = is_given.astype(np.int64) - 1
     if column.dtype == object:
         kinds[is_given] = pd.factorize(np.array([type(x) for x in column.array[is_given]]))[0]
@@ -83,10 +86,10 @@ def cell_by_cell(column: pd.Series, render: Callable[[pd.Series], pa.Array]) -> 
 def number_texts(numbers: Floats) -> pa.Array:
     """The fewest digits that give each number back, and a whole one in full."""
     texts = pa.array(numbers).cast(TEXT)
-    is_long = (np.abs(numbers) >= 1e10) & (np.abs(numbers) < 1e18)
-    is_long[is_long] = numbers[is_long] % 1 == 0
-    if not is_long.any():
+    if not np.count_nonzero(is_long := np.abs(numbers) >= 1e10):
         return texts
+    is_long &= np.abs(numbers) < 1e18
+    is_long[is_long] = numbers[is_long] % 1 == 0
     return pc.replace_with_mask(
         texts, is_long, pa.array(numbers[is_long].astype(np.int64)).cast(TEXT)
     )
@@ -99,7 +102,7 @@ def as_texts(column: pd.Series) -> pa.Array:
         return pc.if_else(column.to_numpy(bool), text("TRUE"), text("FALSE"))
     if kind in "iu":
         return pa.array(column.to_numpy(f"{kind}8")).cast(TEXT)
-    if str(column.dtype).lower() == "float32":
+    if column.dtype != np.float64 and str(column.dtype).lower() == "float32":
         return pa.array(column.to_numpy(np.float32)).cast(TEXT)
     if kind == "f":
         return number_texts(column.to_numpy(np.float64))

@@ -80,7 +80,7 @@ def write_frame(frame: pd.DataFrame, file: Path) -> None:
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
-    names = pd.Index([str(label_text(name)) for name in frame.columns])
+    names = pd.Index([str(label_text(name)) for name in frame.columns.tolist()])
     if names.has_duplicates:
         raise StatclustError(f"data has two columns named {names[names.duplicated()][0]!r}.")
     return frame.set_axis(names, axis=1)
@@ -101,7 +101,9 @@ def flat(frame: pd.DataFrame, unnamed: str) -> pd.DataFrame:
 
 def _without_empty_rows(frame: pd.DataFrame) -> pd.DataFrame:
     """A case with no values would be read back as no case."""
-    if not frame.size or not (is_empty := frame.isna().all(axis=1)).any():
+    if not frame.size or not frame.iloc[:, 0].hasnans:
+        return frame
+    if not (is_empty := frame.isna().all(axis=1)).any():
         return frame
     marked = frame.copy()
     marked.isetitem(0, frame.iloc[:, 0].astype(object).mask(is_empty, "NA").to_numpy())

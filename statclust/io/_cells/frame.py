@@ -28,7 +28,7 @@ from statclust.io._cells.numbers import (
 from statclust.io._cells.rows import Layout
 from statclust.io._cells.summaries import summary_rows
 from statclust.io._source import NOTES, TITLE, Loaded, Source
-from statclust.io._values import TEXT
+from statclust.io._values import STRINGS, TEXT
 from statclust.reporting import Term
 
 _LOGICALS = ("TRUE", "True", "true", "FALSE", "False", "false")
@@ -78,7 +78,7 @@ def frame_of_cells(grid: Grid, source: Source) -> Loaded:
     notation = notation_of([columns[x] for x in numeric], source.decimal, grid.usual_decimal)
     numbers = _for_each(lambda name: columns[name].numbers(notation), numeric, len(rows))
 
-    is_named = _named_as_summary(columns, numeric, len(rows))
+    is_named = _named_as_summary(columns, set(numeric), len(rows))
     if not source.cases and numeric:
         values = np.array([x for x, _ in numbers.values()]).T
         has_word = np.any([is_faulty for _, is_faulty in numbers.values()], axis=0)
@@ -93,7 +93,7 @@ def frame_of_cells(grid: Grid, source: Source) -> Loaded:
     typed: dict[str, Any] = {}
     for name, column in columns.items():
         values, is_faulty = numbers.get(name, (None, None))
-        if values is not None and not is_faulty.any():
+        if values is not None and not np.count_nonzero(is_faulty):
             typed[name] = _whole_if_written_so(values, column, notation.decimal)
             continue
         if values is not None:
@@ -151,7 +151,7 @@ def _summary_notes(rows: Ints, grid: Grid, source: Source) -> list[Term]:
     ]
 
 
-def _named_as_summary(columns: dict[str, Column], numeric: list[str], n_rows: int) -> Mask:
+def _named_as_summary(columns: dict[str, Column], numeric: set[str], n_rows: int) -> Mask:
     """Rows near either end with a name of their own such as Total. That is only a hint."""
     is_named = np.zeros(n_rows, dtype=bool)
     ends = np.unique(np.clip(np.r_[:2, n_rows - 6 : n_rows], 0, n_rows - 1))
@@ -263,7 +263,7 @@ def _texts(
 def _series(cells: pa.Array, is_missing: Mask) -> pd.Series:
     if is_missing.any():
         cells = pc.if_else(is_missing, pa.scalar(None, TEXT), cells)
-    return cells.to_pandas()
+    return pd.Series(pd.array(cells, STRINGS), copy=False)
 
 
 def _keep_surroundings(

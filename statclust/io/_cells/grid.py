@@ -109,12 +109,14 @@ def offsets(cells: pa.Array) -> Ints:
 
 def lengths(cells: pa.Array) -> Ints:
     """In bytes."""
-    return np.diff(offsets(cells))
+    bounds = offsets(cells)
+    return bounds[1:] - bounds[:-1]
 
 
 def content(cells: pa.Array) -> bytes:
     """All the cells' bytes, in which a character is found far faster than cell by cell."""
-    first, last = offsets(cells)[[0, -1]]
+    bounds = offsets(cells)
+    first, last = int(bounds[0]), int(bounds[-1])
     return cells.buffers()[2][first:last].to_pybytes() if last > first else b""
 
 
@@ -129,5 +131,5 @@ def mask(truths: pa.Array) -> Mask:
 
 def _trimmed(cells: pa.Array) -> pa.Array:
     found = content(cells)
-    has_blanks = not found.isascii() or any(blank in found for blank in b" \t\r\n")
+    has_blanks = not found.isascii() or any(map(found.__contains__, b" \t\r\n"))
     return pc.utf8_trim_whitespace(cells) if has_blanks else cells

@@ -110,6 +110,8 @@ def _cut_notes(layout: Layout, shape: Shape, grid: Grid, source: Source) -> None
         | (is_ragged & is_below_gap & ~tail.is_number[:, 0])
         | (is_sourced & (has_room | is_ragged))
     )
+    if not could_be[-1]:
+        return
     # A case may have one mark such as ".." throughout.
     could_be &= [any(map(is_label, x)) and not _is_marked_case(x) for x in tail.texts]
     start = len(could_be) - int(np.argmin(np.r_[could_be[::-1], False]))

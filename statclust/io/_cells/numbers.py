@@ -93,12 +93,12 @@ class Column:
         is_missing = mask(pc.is_in(cells, marks))
         is_settled = is_missing if stored is None else is_missing | ~np.isnan(stored)
         words = cells
-        if is_settled.any():
+        if np.count_nonzero(is_settled):
             words = pc.if_else(is_settled, pa.scalar(None, TEXT), cells)
-        letters, simple = content(words.drop_null()), None
+        letters, simple = content(words.drop_null() if words.null_count else words), None
         with suppress(pa.ArrowInvalid):
             # Arrow tries every cell even after a failure, so a few go first.
-            for part in (words[:_SAMPLE], words):
+            for part in (words[:_SAMPLE], words) if len(words) > _LARGE_SAMPLE else (words,):
                 pointed = pc.replace_substring(part, ",", ".") if b"," in letters else part
                 values = pointed.cast(pa.float64())
             simple = values.to_numpy(zero_copy_only=False)

@@ -14,7 +14,10 @@ from statclust._core.frames import Floats, Mask
 
 _CHANCE, _CHANCE_IF_APART, _SAMPLE = 1e-4, 2e-3, 200
 _DEVIATION = 2
+_LARGEST = np.finfo(np.float64).max
 _FEWEST_CASES, _MOST_AT_AN_END, _MOST_IN_A_GROUP = 3, 10, 5000
+_POWERS = np.array([10.0**digits for digits in range(13)])
+_HALF_UNITS = np.array([0.5 * 10.0**-digits for digits in range(13)])
 
 
 def summary_rows(values: Floats, is_set_apart: Mask, is_named: Mask) -> Mask:
@@ -76,12 +79,13 @@ def _closing_rows(values: Floats, moments: _Moments, limits: Floats) -> Mask:
         rows, cases, tolerance = values[-size:], values[:-size], tolerances[-size:]
         statistics = moments.without(rows)
         # A mean of z-scores shows as 0, and yet is exact to the cases' own last digit.
-        noise = 1e-9 * np.nan_to_num(statistics[_DEVIATION])
-        is_exact = (np.abs(rows[:, None] - statistics) <= finest + noise).any(axis=1)
+        noise = 1e-9 * np.fmin(np.fmax(statistics[_DEVIATION], 0.0), _LARGEST)
+        errors = np.abs(rows[:, None] - statistics)
+        is_exact = (errors <= finest + noise).any(axis=1)
         tolerance = np.where(is_exact, np.minimum(tolerance, finest), tolerance) + noise
         # Weeds out nearly every row without a look at the cases.
-        is_near = np.abs(rows[:, None] - statistics) <= tolerance[:, None]
-        is_total = (np.abs(rows - statistics[0]) <= 3 * tolerance).any(axis=1)
+        is_near = errors <= tolerance[:, None]
+        is_total = (errors[:, 0] <= 3 * tolerance).any(axis=1)
         is_likely = is_total | (2 * is_near.sum(axis=2).max(axis=1) > (~np.isnan(rows)).sum(axis=1))
         is_sure = np.zeros(size, dtype=bool)
         for j in np.flatnonzero(is_likely):
@@ -181,11 +185,9 @@ def _chance_of_case(value: float, tolerance: float, column: Floats) -> float:
 
 def _tolerance(values: Floats) -> Floats:
     """Half a unit in each number's last digit."""
-    sizes, half_units = np.abs(values), np.where(np.isnan(values), np.nan, 0)
-    for digits in range(12, -1, -1):
-        is_rounded = np.abs(values - values.round(digits)) <= 1e-15 * sizes
-        half_units[is_rounded] = 0.5 * 10.0**-digits
-    return half_units + 1e-11 * sizes
+    sizes, spread = np.abs(values), values[..., None]
+    is_rounded = np.abs(spread - np.rint(spread * _POWERS) / _POWERS) <= 1e-15 * sizes[..., None]
+    return (is_rounded * _HALF_UNITS).max(axis=-1) + 1e-11 * sizes
 
 
 def _sorted_in(values: Floats, moments: _Moments) -> list[int]:

@@ -18,7 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from statclust._core.frames import Ints
+from statclust._core.frames import Floats, Ints
 from statclust._core.memory import require_memory
 from statclust._errors import StatclustError
 from statclust.io._cells.frame import frame_of_cells
@@ -113,13 +113,16 @@ def _split(line: str, sep: str) -> list[str]:
 def _separator(sample: list[str]) -> str:
     """The one on whose number of cells most lines agree. Quoted text is gone from `sample`."""
 
-    def agreement(sep: str, lines: list[str] = sample) -> int:
-        widths = Counter(len(_split(line, sep)) for line in lines)
+    whole = "\n".join(sample)
+
+    def agreement(sep: str) -> int:
+        if sep != " " and sep not in whole:
+            return 0
+        widths = Counter([len(_split(line, sep)) for line in sample])
         return max((count for width, count in widths.items() if width > 1), default=0)
 
     # Commas that all stand between digits are decimal marks, since a header would have others.
     # But a header of years has not, and nor has a file with no header.
-    whole = "\n".join(sample)
     has_commas = re.search(r"(?<!\d),|,(?!\d)|\A-?[\d.]+(,-?[\d.]+)+$|,[\d.]+,", whole, re.M)
     marks = _SEPARATORS if has_commas else _SEPARATORS.replace(",", "")
     best = max(marks, key=agreement)
@@ -307,10 +310,14 @@ def _cells(sep: str, decimal: str, special: str, bare_zero: bool, values: pd.Ser
     cells, kind = as_texts(values), values.dtype.kind
     if kind not in "biuf":
         return _guarded(cells, special)
-    if kind == "f" and not bare_zero:
+    if kind == "f" and not bare_zero and _has_whole(values.to_numpy(np.float64)):
         is_whole = pc.ascii_is_decimal(pc.ascii_ltrim(cells, "-"))
         cells = pc.if_else(is_whole, joined(cells, ".0"), cells)
     return cells if decimal == "." else quoted(pc.replace_substring(cells, ".", decimal), sep)
+
+
+def _has_whole(numbers: Floats) -> bool:
+    return bool(np.count_nonzero(numbers == np.rint(numbers)))
 
 
 def _guarded(cells: pa.Array, special: str, also: pa.Array | None = None) -> pa.Array:

@@ -25,6 +25,7 @@ from statclust.io._read_table.numbers import (
     powers_of_ten,
     r_double,
 )
+from statclust.io._values import STRINGS
 
 #: For each word: a bit for each type that it can have, and its value as a number.
 Meanings = tuple[NDArray[np.uint8], Floats]
@@ -74,7 +75,7 @@ class Vocabulary:
     def text(self, places: Ints) -> Any:
         is_missing = self._guessed_meanings[0].take(places) & _LISTED_AS_MISSING != 0
         cells = pa.array(places, mask=is_missing if np.count_nonzero(is_missing) else None)
-        return pd.array(self._texts.take(cells), "str")
+        return pd.array(self._texts.take(cells), STRINGS)
 
     def _dates(self, places: Ints) -> Any:
         cells = pd.Series(self.text(places)).str.strip().replace(["", *self.missing], None)
