@@ -392,22 +392,24 @@ def counts_up_to(x: Any, most: int, argument: str) -> Floats:
 
 
 def matching_columns(x: Any, columns: pd.Index, argument: str) -> NumericTable:
+    if type(x) is np.ndarray and x.ndim in (1, 2) and x.shape[-1] == len(columns):
+        return numeric_table(x.reshape(-1, len(columns)), argument)
     return numeric_table(matching_frame(x, columns, argument), argument)
 
 
 def matching_frame(x: Any, columns: pd.Index, argument: str) -> pd.DataFrame:
     """The fitted `columns` of new data: by name where both have names, else by position."""
+    if isinstance(x, pd.DataFrame) and x.columns.equals(columns):
+        return x
     if isinstance(x, Mapping) and all(map(pd.api.types.is_scalar, x.values())):
         x = pd.DataFrame([x])
     frame = as_frame(x, argument)
     if is_vector(x) and len(columns) > 1:
         frame = frame.T
-    if frame.columns.equals(columns):
-        return frame
     # Even pandas' 0, 1, 2 are names if the other side has the same ones in another order.
     is_shuffled = isinstance(x, pd.DataFrame | pd.Series) and same_labels(frame.columns, columns)
     by_name = is_shuffled or not (is_default_axis(columns) or is_default_axis(frame.columns))
-    if by_name:
+    if by_name and not frame.columns.equals(columns):
         frame = _named_columns(frame, columns, argument)
     if frame.shape[1] != len(columns):
         raise StatclustError(f"{argument} must have {len(columns)} columns, not {frame.shape[1]}.")

@@ -6,7 +6,6 @@ from statclust._formula._model import (
     by_case,
     from_formula,
     from_table,
-    in_columns,
     new_cases,
     report_dropped,
     variables_of,

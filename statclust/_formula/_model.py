@@ -180,7 +180,7 @@ def from_table(
 def new_cases(newdata: Any, design: Design | None, columns: pd.Index) -> NumericTable:
     """New data in a fit's columns. Missing values stay."""
     if design is None:
-        table = in_columns(newdata, columns, "newdata")
+        table = matching_columns(newdata, columns, "newdata")
     else:
         table = design.new_matrix(newdata)
         if not table.columns.equals(columns):
@@ -189,15 +189,6 @@ def new_cases(newdata: Any, design: Design | None, columns: pd.Index) -> Numeric
         table.refuse_infinite("predict()")
         table.refuse_overflow("predict()")
     return table
-
-
-def in_columns(x: Any, columns: pd.Index, argument: str) -> NumericTable:
-    """`matching_columns`, with no work for what already fits."""
-    if type(x) is np.ndarray and x.ndim in (1, 2) and x.shape[-1] == len(columns):
-        return numeric_table(x.reshape(-1, len(columns)), argument)
-    if isinstance(x, pd.DataFrame) and x.columns.equals(columns):
-        return numeric_table(x, argument)
-    return matching_columns(x, columns, argument)
 
 
 def _narrowed(rows: Ints | slice, complete: Mask) -> Ints | slice:

@@ -11,13 +11,13 @@ from statclust._core.decompositions import require_full_rank
 from statclust._core.frames import (
     as_frame,
     is_vector,
+    matching_columns,
     numeric_table,
     same_labels,
     square_table,
 )
 from statclust._core.types import Data, Numbers
 from statclust._errors import StatclustError
-from statclust._formula import in_columns
 from statclust._rformat import is_default_axis
 
 
@@ -63,7 +63,7 @@ def mahalanobis(
         columns = (
             names if len(names) == len(columns) and not same_labels(names, columns) else columns
         )
-    cases = in_columns(x, columns, "x")
+    cases = matching_columns(x, columns, "x")
     cases.refuse_infinite("mahalanobis()")
     offsets = cases.values - (0.0 if center is False else _centre(center, columns))
     if flag("inverted", inverted):
@@ -80,7 +80,9 @@ def _centre(center: Any, columns: pd.Index) -> Any:
         center = [center] * len(columns)
     if isinstance(center, pd.Series) and center.index.equals(columns) and center.dtype.kind == "f":
         center = center.to_numpy()
-    given = numeric_table(center) if len(columns) == 1 else in_columns(center, columns, "center")
+    given = (
+        numeric_table(center) if len(columns) == 1 else matching_columns(center, columns, "center")
+    )
     if len(given.values) != 1 or not np.isfinite(given.values).all():
         raise StatclustError("center must be one finite number for each column.")
     return given.values[0]

@@ -107,7 +107,10 @@ def _r_colour_names() -> dict[str, str]:
 def hexadecimal(rows: Any) -> list[str]:
     """Rows of red, green, blue and perhaps opacity, from 0 to 1, as R writes colours."""
     levels = (255 * np.asarray(rows, dtype=np.float64) + 0.5).astype(np.uint8)
-    return ["#" + row.tobytes().hex().upper() for row in levels]
+    if not levels.size:
+        return []
+    digits = levels.tobytes().hex(",", levels.shape[1]).upper()
+    return ("#" + digits.replace(",", ",#")).split(",")
 
 
 def cluster_colours(count: int) -> Floats:

@@ -143,6 +143,12 @@ LISTED = [
     ),
     Listed(
         "GreedyWilks",
+        "",
+        lambda x, row: (x.results["p.value.overall"][:1] == 0).any(),
+        "Where p-values round to 0, klaR starts with the first such variable, and not the best.",
+    ),
+    Listed(
+        "GreedyWilks",
         "results",
         lambda x, row: len(x.results) > 1,
         "After the first step, klaR's p-value has one more degree of freedom than its F.",
@@ -408,6 +414,12 @@ LISTED = [
         "",
         lambda x, row: x.data is not None and (x.data.fillna(0) == 0).all().any(),
         "With stand=True, R takes a constant column as missing, which inflates the distances.",
+    ),
+    Listed(
+        "Mclust",
+        "BIC",
+        lambda x, row: x.n < 2 * (x.d + 1) * max(x["BIC"].index),
+        "If a component has no more cases than variables, rounding error decides EEV and VEV.",
     ),
     Listed(
         "Mclust",

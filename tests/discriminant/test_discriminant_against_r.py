@@ -193,6 +193,12 @@ def test_greedy_wilks_prints_as_klar_does():
     assert CLOSE.misses(*p_values)[1:].all()
 
 
+def test_greedy_wilks_starts_with_the_best_variable_when_every_p_value_is_zero():
+    many, rs = dataset("iris").iloc[list(range(150)) * 20], load(TESTS)["stepwise_of_many"].value
+    ours = sc.greedy_wilks("Species ~ .", many).results["vars"].tolist()
+    assert ours == list(rs["best_first"]) != list(rs["uncorrected"])
+
+
 @pytest.mark.parity("box_m", "Chi-square, df and p, against rstatix", "1e-9")
 @each_case(TESTS, "box")
 def test_box_m(case):

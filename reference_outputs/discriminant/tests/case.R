@@ -41,3 +41,7 @@ record("stepwise_text", klaR::greedy.wilks(type ~ ., glass, niveau = 0.01), keep
   w$results$p.value.diff <- true_greedy_wilks(glass[1:9], glass$type, 0.01)$results$p.value.diff
   writeLines(grep("^<environment", capture.output(print(w)), value = TRUE, invert = TRUE))
 })
+# So many cases that every p-value of the first step is 0. With the best variable first, klaR is right.
+many <- iris[rep(1:150, 20), ]
+first_steps <- function(columns) as.character(klaR::greedy.wilks(many[columns], many$Species)$results$vars)
+record("stepwise_of_many", list(uncorrected = first_steps(1:4), best_first = first_steps(c(3, 1, 2, 4))))
