@@ -7,6 +7,7 @@ so importing it loads no method and no third-party package.
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from operator import attrgetter
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ import statclust
 Input = Literal["cases", "distances", "categories"]
 #: The steepness that bounds a cluster of an ordering, unless another is asked for.
 DEFAULT_XI = 0.05
+_signature = cache(inspect.signature)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Method:
 
     @property
     def parameters(self) -> Mapping[str, inspect.Parameter]:
-        return inspect.signature(self.function).parameters
+        return _signature(self.function).parameters
 
     @property
     def takes_k(self) -> bool:

@@ -149,13 +149,13 @@ def _summarise(
         averages, average = groups.mean(), x.avg_width
     else:
         averages, average = groups.agg(fun), float(widths.reset_index(drop=True).agg(fun))
-    sizes = groups.size()
+    sizes = later(groups.size)
     return SilhouetteSummary(summary(widths), averages, sizes, average, x.codes, x.call, x.ordered)
 
 
 def _by_cluster(x: Silhouette) -> Any:
     """The widths, in pandas' groups."""
-    clusters = pd.Index(x.cluster.values, name=x.cluster.name)
+    clusters = pd.Index(x.cluster.values, name=x.cluster.name, copy=True)
     return x.sil_width.groupby(clusters, observed=True)
 
 

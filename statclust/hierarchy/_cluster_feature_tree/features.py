@@ -34,7 +34,8 @@ def spread_cost(a: Floats, b: Floats, p: int, with_b: bool) -> float:
     n = a[0] + n_b
     weight, logs, product = a[0] * n_b / n, 0.0, 1.0
     for j in range(1, p + 1):
-        squares = a[p + j] + (b[p + j] + weight * (a[j] - b[j]) ** 2 if with_b else 0.0)
+        gap = a[j] - b[j]
+        squares = a[p + j] + (b[p + j] + weight * (gap * gap) if with_b else 0.0)
         # One logarithm of a product is much faster than one for each variable.
         product *= 1 + squares / n
         if product > 1e100:
@@ -49,7 +50,7 @@ def distance(a: Floats, b: Floats, own_costs: float, metric: Metric) -> float:
     if metric.euclidean:
         squares = 0.0
         for j in range(1, p + 1):
-            squares += (a[j] - b[j]) ** 2
+            squares += (a[j] - b[j]) * (a[j] - b[j])
         return math.sqrt(squares)
     loss = spread_cost(a, b, p, True) - own_costs
     if metric.n_categorical:
@@ -103,26 +104,35 @@ def add_to(totals: Floats, features: Floats, labels: Ints, p: int) -> None:
         absorb(totals[labels[row]], features[row], p)
 
 
-@kernel(small=100)
 def merge_features(features: Floats, metric: Metric) -> tuple[Ints, Floats]:
     """Merge the closest two until one is left: the rows merged at each step, and their distance."""
-    count, p, features = len(features), metric.n_continuous, features.copy()
-    costs, between = np.empty(count), np.full((count, count), np.inf)
-    for row in range(count):
-        costs[row] = spread_cost(features[row], features[row], p, False)
-        for other in range(row):
-            between[other, row] = distance(
-                features[other], features[row], costs[other] + costs[row], metric
-            )
+    count = len(features)
     merged, heights = np.zeros((count - 1, 2), dtype=np.int64), np.zeros(count - 1)
-    for step in range(count - 1):
-        low, high = divmod(int(np.argmin(between)), count)
-        merged[step, 0], merged[step, 1], heights[step] = low, high, between[low, high]
-        absorb(features[low], features[high], p)
-        costs[low], features[high, 0] = spread_cost(features[low], features[low], p, False), 0.0
-        for other in range(count):
-            between[high, other] = between[other, high] = np.inf
+    fill_merges(features.copy(), metric, merged, heights)
+    return merged, heights
+
+
+@kernel(small=100)
+def fill_merges(features: Floats, metric: Metric, merged: Ints, heights: Floats) -> None:
+    """The first turns take in a row each, and the others merge two. Each measures the new row."""
+    count, p = len(features), metric.n_continuous
+    costs, between = np.empty(count), np.empty((count, count))
+    for turn in range(2 * count - 1):
+        low = turn
+        if turn >= count:
+            low, high, least = 0, 0, np.inf
+            for row in range(count):
+                for other in range(row + 1, count if features[row, 0] > 0 else 0):
+                    if between[row, other] < least:
+                        low, high, least = row, other, between[row, other]
+            step = turn - count
+            merged[step, 0], merged[step, 1], heights[step] = low, high, least
+            absorb(features[low], features[high], p)
+            features[high, 0] = 0.0
+            for row in range(high):
+                between[row, high] = np.inf
+        costs[low] = spread_cost(features[low], features[low], p, False)
+        for other in range(min(turn, count)):
             if other != low and features[other, 0] > 0:
                 found = distance(features[other], features[low], costs[other] + costs[low], metric)
                 between[min(low, other), max(low, other)] = found
-    return merged, heights

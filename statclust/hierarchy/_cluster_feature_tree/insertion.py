@@ -115,8 +115,11 @@ def _split_upwards(tree: Nodes, between: Floats, metric: Metric) -> None:
             tree.shape[ROOT], tree.used[parent] = parent, 1
             tree.shape[NODES] += 1
             tree.shape[DEPTH] += 1
-        _summarise(tree, parent, entry, node, p)
-        _summarise(tree, parent, tree.used[parent], sibling, p)
+        for half in range(2):
+            # A helper is compiled anew at each place that calls it.
+            _summarise(
+                tree, parent, tree.used[parent] if half else entry, sibling if half else node, p
+            )
         tree.used[parent] += 1
 
 
