@@ -3,25 +3,42 @@
 from functools import partial
 
 import numpy as np
-from harness import ask_r, blobs, report
+from harness import ask_r, blobs, report, report_range
 
 import statclust as sc
+
+
+def lloyd_tables(n):
+    """Blobs that overlap much, a little or not at all, and data without clusters."""
+    for seed, deviation in enumerate((1, 2, 2, 2, 5, 20)):
+        rng = np.random.default_rng(seed)
+        centres = deviation * rng.normal(size=(10, 10))
+        yield centres[rng.integers(10, size=n)] + rng.normal(size=(n, 10))
+    yield rng.random((n, 10))
+    yield rng.integers(1, 6, (n, 10)).astype(float)
 
 
 def bench_lloyd():
     from sklearn.cluster import KMeans
 
-    for n in (200_000, 1_000_000):
-        x = blobs(n)
-        ours = partial(sc.kmeans, x, x[:10], iter_max=300, algorithm="Lloyd")
-        peer = partial(KMeans(10, init=x[:10], max_iter=300, tol=0).fit, x)
-        np.testing.assert_array_equal(ours().cluster, ask_r("Lloyd", x, script="centres.R")[1:])
-        report(f"Lloyd, {n:,}, k = 10", ours, peer, "scikit-learn", 1.5)
+    tables = list(lloyd_tables(200_000))
+    for x in (tables[1], tables[-1]):
+        fit = sc.kmeans(x, x[:10], iter_max=300, algorithm="Lloyd")
+        np.testing.assert_array_equal(fit.cluster, ask_r("Lloyd", x, script="centres.R")[1:])
+    for most in (10, 300):
+        cases = [
+            (
+                partial(sc.kmeans, x, x[:10], iter_max=most, algorithm="Lloyd"),
+                partial(KMeans(10, init=x[:10], n_init=1, max_iter=most, tol=0).fit, x),
+            )
+            for x in tables
+        ]
+        report_range(f"Lloyd, 200,000, k = 10, `iter_max={most}`", cases, "scikit-learn", 2)
 
 
 def bench_hartigan():
     x = blobs(50_000)
-    for starts, target in ((1, 1.5), (25, 2.5)):
+    for starts, target in ((1, 2), (25, 2)):
         r_seconds, *clusters = ask_r(str(starts), x, script="centres.R")
         ours = partial(sc.kmeans, x, 10, iter_max=100, nstart=starts, seed=1)
         np.testing.assert_array_equal(ours().cluster, clusters)

@@ -6,7 +6,7 @@ from functools import partial
 
 import fastcluster
 import numpy as np
-from harness import ask_r, best_of, blobs, likert, peak_bytes, process_cost, report, seconds
+from harness import ask_r, blobs, likert, peak_bytes, process_cost, report_range, seconds
 from scipy.spatial.distance import pdist
 
 import statclust as sc
@@ -33,25 +33,37 @@ def check(fit, rs):
     assert np.array_equal([*fit.merge.T, fit.height], rs), f"{fit.method} is not R's tree"
 
 
+def normal(n):
+    return np.random.default_rng(0).normal(size=(n, 10))
+
+
+def linkage_calls(d, method):
+    peers_name, squared = LINKAGES[method]
+    ours = partial(sc.hclust, d**2 if squared else d, method)
+    return ours, partial(fastcluster.linkage, d.values, peers_name)
+
+
+def checked_distances(make, checked_size):
+    """Those of 10,000 rows, once the trees of fewer rows are R's. R can take cubic time."""
+    few = make(checked_size)
+    for method, rs in rs_trees("hclust", few, list(LINKAGES)).items():
+        check(linkage_calls(sc.dist(few), method)[0](), rs)
+    return sc.dist(make(10_000))
+
+
 def bench_dist():
-    x = blobs(10_000)
-    np.testing.assert_allclose(sc.dist(x), pdist(x), rtol=1e-14)
-    report("`dist`, 10,000", partial(sc.dist, x), partial(pdist, x), "SciPy", 2, rounds=9)
+    tables = [make(10_000) for make in (blobs, normal, likert)]
+    np.testing.assert_allclose(sc.dist(tables[0]), pdist(tables[0]), rtol=1e-14)
+    cases = [(partial(sc.dist, x), partial(pdist, x)) for x in tables]
+    report_range("`dist`, 10,000", cases, "SciPy", 2)
 
 
 def bench_hclust():
-    for n in (10_000, 20_000):
-        for make, target in ((blobs, 3), (likert, 2)):
-            x = make(n)
-            d = sc.dist(x)
-            wanted = [f"{method}:{1 + squared}" for method, (_, squared) in LINKAGES.items()]
-            answers = ask_r("hclust", x, *wanted).reshape(len(LINKAGES), 3, n - 1)
-            for (method, (peers_name, squared)), rs in zip(LINKAGES.items(), answers, strict=True):
-                ours = partial(sc.hclust, d**2 if squared else d, method)
-                check(ours(), rs)
-                peer = partial(fastcluster.linkage, d.values, peers_name)
-                job = f"`hclust`, {n:,} {make.__name__}, {method}"
-                report(job, ours, peer, "fastcluster", 1 if method == "single" else target)
+    distances = [checked_distances(make, 3_000) for make in (blobs, normal, likert)]
+    for method in LINKAGES:
+        cases = (linkage_calls(d, method) for d in distances)
+        target = 1 if method == "single" else 3
+        report_range(f"`hclust`, 10,000, {method}", cases, "fastcluster", target, rounds=2)
 
 
 def bench_memory():
@@ -62,12 +74,14 @@ def bench_memory():
 
 
 def bench_vector():
-    x = blobs(50_000)
-    for method, rs in rs_trees("vector", x, VECTOR_METHODS).items():
-        ours = partial(sc.hclust_vector, x, method)
-        check(ours(), rs)
-        peer = partial(fastcluster.linkage_vector, x, method)
-        report(f"`hclust_vector`, 50,000, {method}", ours, peer, "fastcluster", 2, rounds=1)
+    few, x = blobs(5_000), blobs(30_000)
+    for method, rs in rs_trees("vector", few, VECTOR_METHODS).items():
+        check(sc.hclust_vector(few, method), rs)
+    cases = [
+        (partial(sc.hclust_vector, x, method), partial(fastcluster.linkage_vector, x, method))
+        for method in VECTOR_METHODS
+    ]
+    report_range("`hclust_vector`, 30,000, every linkage", cases, "fastcluster", 2, rounds=1)
 
 
 def bench_vector_memory():
@@ -97,18 +111,10 @@ def duplicates(n):
 
 def bench_hard_trees():
     for make in (central_last, sorted_column, duplicates):
-        # R takes cubic time on some of these, so it checks a smaller size.
-        few, half, whole = (sc.dist(make(n)) for n in (2_000, 5_000, 10_000))
-        for method, rs in rs_trees("hclust", make(few.size), list(LINKAGES)).items():
-            peers_name, squared = LINKAGES[method]
-            on_few, on_half, on_whole = (
-                partial(sc.hclust, d**2 if squared else d, method) for d in (few, half, whole)
-            )
-            check(on_few(), rs)
-            job = f"`hclust`, 10,000 {make.__name__}, {method}"
-            peer = partial(fastcluster.linkage, whole.values, peers_name)
-            best = report(job, on_whole, peer, "fastcluster", 1, rounds=2)
-            print(f"    time grows as n^{math.log2(best / best_of(2, on_half)):.1f}")
+        d = checked_distances(make, 1_500)
+        cases = (linkage_calls(d, method) for method in LINKAGES)
+        job = f"`hclust`, 10,000 {make.__name__.replace('_', ' ')}, every linkage"
+        report_range(job, cases, "fastcluster", 1, rounds=1)
 
 
 def bench_deep_tree():

@@ -1,7 +1,7 @@
 """Partitioning into a given number of clusters."""
 
-from statclust.partition._kmeans.fit import KMeans, kmeans, labelled_rows, total_sum_of_squares
-from statclust.partition._kmeans.kernels import move_to_means
+from statclust.partition._kmeans.fit import KMeans, kmeans, labelled_rows
+from statclust.partition._kmeans.kernels import move_to_means, total_sum_of_squares
 from statclust.partition._kmeans.runs import (
     ALGORITHMS,
     CELLS_WORTH_THREADS,

@@ -143,3 +143,11 @@ def tree():
 def test_bad_input_is_named(call, message):
     with pytest.raises(sc.StatclustError, match=message):
         call()
+
+
+@pytest.mark.parametrize("child", [-9, 3])
+def test_cutree_refuses_merges_that_point_outside_the_tree(child):
+    tree = sc.hclust(sc.dist([0, 1, 3, 7]))
+    tree.merge[1, 0] = child
+    with pytest.raises(sc.StatclustError, match="merge is not a tree"):
+        sc.cutree(tree, 2)

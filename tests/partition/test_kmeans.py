@@ -95,3 +95,17 @@ def test_lloyds_bounds_skip_no_change_on_many_tied_rows(monkeypatch, threads):
         centres /= np.bincount(labels)[:, None]
     np.testing.assert_array_equal(fit.cluster, labels + 1)
     np.testing.assert_array_equal(fit.centers, centres)
+
+
+@pytest.mark.parametrize("offset", [0, 1e12])
+def test_lloyd_settles_near_ties_by_means_summed_in_order(offset):
+    # Tenths are not exact, so running sums differ from ordered ones in the last bit.
+    for seed in range(15):
+        x = offset + np.random.default_rng(seed).integers(0, 12, (40, 1)) / 10
+        centres = np.unique(x)[:4]
+        fit = sc.kmeans(x, centres[:, None], iter_max=99, algorithm="Lloyd")
+        for _ in range(fit.iter):
+            labels = ((x - centres) ** 2).argmin(axis=1)
+            centres = np.bincount(labels, x[:, 0]) / np.bincount(labels)
+        np.testing.assert_array_equal(fit.cluster, labels + 1)
+        np.testing.assert_array_equal(fit.centers[0], centres)

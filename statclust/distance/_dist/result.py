@@ -232,7 +232,8 @@ def as_dist(m: Data | Dist, diag: bool | None = None, upper: bool | None = None)
             diag=m.diag if diag is None else flag("diag", diag),
             upper=m.upper if upper is None else flag("upper", upper),
         )
-    values, index = _from_condensed(numeric_vector(m, "m")) if is_vector(m) else _from_square(m)
+    is_condensed = not isinstance(m, pd.DataFrame) and is_vector(m)
+    values, index = _from_condensed(numeric_vector(m, "m")) if is_condensed else _from_square(m)
     shown = diag is not None and flag("diag", diag), upper is not None and flag("upper", upper)
     return Dist(values, index, *shown)
 

@@ -12,7 +12,7 @@ from statclust._clustering.partition import Partition
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.dask.table import PartitionedTable, Reader, any_table
 from statclust._core.dask.tasks import by_partition
-from statclust._core.extended import column_means, column_squares, vector_sum
+from statclust._core.extended import vector_sum
 from statclust._core.frames import (
     Floats,
     Ints,
@@ -28,6 +28,7 @@ from statclust._errors import StatclustError
 from statclust._rformat import mark_matrix, mark_not_a_number
 from statclust.base import stream_for
 from statclust.partition._kmeans.dask import best_partitioned_run, partitioned_starts
+from statclust.partition._kmeans.kernels import total_sum_of_squares
 from statclust.partition._kmeans.runs import ALGORITHMS, best_run, nearest_labels, warn_of_trouble
 from statclust.partition._kmeans.starts import count_or_centres, given_centres, random_starts
 
@@ -251,7 +252,3 @@ def kmeans(
 def _labelled_centres(centres: Floats, columns: pd.Index) -> pd.DataFrame:
     clusters = pd.RangeIndex(1, len(centres) + 1)
     return mark_matrix(pd.DataFrame(mark_not_a_number(centres), clusters, columns))
-
-
-def total_sum_of_squares(x: Floats) -> float:
-    return vector_sum(column_squares(x, column_means(x))[0])

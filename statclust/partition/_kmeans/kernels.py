@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from statclust._core.extended import exact_product, settled
 from statclust._core.frames import Floats, Ints
 from statclust._core.kernels import kernel, prefetch
 from statclust.distance import distances_to_all, first_minimum
@@ -18,7 +19,8 @@ SMALL = 2_000
 #: underflow can take, so they never settle a tie.
 MARGIN, UNDERFLOW = 1e-9, 1e-150
 
-_BLOCK, _ROWS_AHEAD = 256, 12
+ROWS_AHEAD = 32
+_BLOCK, _LINE, _MANY_COLUMNS = 256, 8, 250
 # The rows of a block. Its cases' columns come last.
 _TOTAL, _LEAST, _SECOND, _NEAREST, _RUNNER_UP = range(5)
 _COLUMNS = 5
@@ -33,8 +35,13 @@ def assign_nearest(
     A case's lead is a lower bound on how much nearer its centre is than any other. If `runner_up`
     is not empty, it gets the second nearest.
     """
-    # Rows of a power of two in length would compete for the same places in the cache.
-    block = np.empty((_COLUMNS + x.shape[1] + 3, min(len(rows), _BLOCK) + 8))
+    # A block should stay in the cache, where rows of a power of two in length would compete.
+    most = _BLOCK if x.shape[1] < _MANY_COLUMNS else _BLOCK // 8
+    width = min(len(rows) // _LINE * _LINE + _LINE, most) + _LINE
+    room = np.empty((_COLUMNS + x.shape[1] + 4) * width)
+    # Long work is faster if each row starts a cache line.
+    start = -(room.ctypes.data // 8) % _LINE if len(rows) > most else 0
+    block = room[start : start + len(room) - width].reshape(-1, width)
     return assign_in_blocks(x, rows, centres, labels, leads, runner_up, block)
 
 
@@ -49,14 +56,14 @@ def assign_in_blocks(
     block: Floats,
 ) -> float:
     """Cases are turned into the columns of `block`, so that one instruction serves several."""
-    n_columns, least_lead = x.shape[1], np.inf
+    n_columns, at_once, least_lead = x.shape[1], block.shape[1] - _LINE, np.inf
     for column in range(n_columns, n_columns + 3):
         for j in range(block.shape[1]):
             block[_COLUMNS + column, j] = 0.0
-    for first in range(0, len(rows), _BLOCK):
-        count = min(_BLOCK, len(rows) - first)
+    for first in range(0, len(rows), at_once):
+        count = min(at_once, len(rows) - first)
         for j in range(count):
-            ahead = x[np.uint64(rows[np.uint64(min(first + j + _ROWS_AHEAD, len(rows) - 1))])]
+            ahead = x[np.uint64(rows[np.uint64(min(first + j + ROWS_AHEAD, len(rows) - 1))])]
             prefetch(ahead, 0)
             prefetch(ahead, n_columns - 1)
             i = np.uint64(rows[np.uint64(first + j)])
@@ -140,6 +147,37 @@ def add_squares(x: Floats, labels: Ints, centres: Floats, width: int, sums: Floa
                 difference = x[i, np.uint64(column)] - centres[own, np.uint64(column)]
                 total += difference * difference
             sums[own] = total
+
+
+def total_sum_of_squares(x: Floats) -> float:
+    """About the means. Pairs of doubles nearly always give the last bit of R's 80-bit sums."""
+    n, n_columns = x.shape
+    rows_at_once = max(min(_BLOCK // n_columns, n // 16), 1)
+    cells = x.ravel()
+    cells.flags.writeable = False
+    return float(squares_about_means(cells, n_columns, np.zeros((3, rows_at_once * n_columns))))
+
+
+@kernel(small=25_000)
+def squares_about_means(cells: Floats, n_columns: int, room: Floats) -> float:
+    """`room` is a whole number of rows wide, and has a centre and a running pair for each cell."""
+    width, n, high, low = room.shape[1], len(cells) // n_columns, 0.0, 0.0
+    for groups, are_squares in ((n_columns, False), (1, True)):
+        for first in range(0, len(cells), width):
+            for j in range(min(width, len(cells) - first)):
+                term = cells[np.uint64(first + j)] - room[0, j]
+                room[1, j], error = settled((room[1, j], term * term if are_squares else term))
+                room[2, j] += error
+        for group in range(groups):
+            high = low = 0.0
+            for j in range(group, width, groups):
+                high, error = settled((high, room[1, j]))
+                low += error + room[2, j]
+            product, error = exact_product(high / n, float(n))
+            mean = high / n + ((high - product) - error + low) / n
+            for j in range(group, width, groups):
+                room[0, j], room[1, j], room[2, j] = mean, 0.0, 0.0
+    return high + low if high < np.inf else np.inf
 
 
 @kernel(small=SMALL)
