@@ -16,6 +16,8 @@ METHODS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski
 _EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI, SQUARED_EUCLIDEAN = range(7)
 
 BLOCK = 512
+# The system clears fresh memory as it is reached. So few rows are written while it is in the cache.
+_ROWS_AT_ONCE = 16
 _TINY = sys.float_info.min
 
 
@@ -55,27 +57,28 @@ def fill_euclidean(
     """The usual case is quick to compile alone, and can take four columns at a time."""
     n_columns, n = by_column.shape
     in_fours = n_columns - n_columns % 4
-    # Unsigned positions spare Numba its check for negative ones.
-    for stop in range(n, first + 1, -BLOCK):
-        for row in range(first, min(last, stop - 1)):
-            begin = max(stop - BLOCK, row + 1)
-            for column in range(0, in_fours, 4):
-                a, b = by_column[column, row], by_column[column + 1, row]
-                c, d = by_column[column + 2, row], by_column[column + 3, row]
+    for top in range(first, last, _ROWS_AT_ONCE):
+        for stop in range(n, top + 1, -BLOCK):
+            for row in range(top, min(top + _ROWS_AT_ONCE, last, stop - 1)):
+                begin = max(stop - BLOCK, row + 1)
+                for column in range(0, in_fours, 4):
+                    a, b = by_column[column, row], by_column[column + 1, row]
+                    c, d = by_column[column + 2, row], by_column[column + 3, row]
+                    for j in range(stop - begin):
+                        # Unsigned, it spares Numba the check for a negative position.
+                        other = np.uint64(begin + j)
+                        e, f = a - by_column[column, other], b - by_column[column + 1, other]
+                        g, h = c - by_column[column + 2, other], d - by_column[column + 3, other]
+                        totals[j] = totals[j] + e * e + f * f + g * g + h * h
+                for column in range(in_fours, n_columns):
+                    a = by_column[column, row]
+                    for j in range(stop - begin):
+                        e = a - by_column[column, np.uint64(begin + j)]
+                        totals[j] += e * e
+                offset = row_offset(n, row) - row_offset(n, first) - first - 1 + begin
                 for j in range(stop - begin):
-                    other = np.uint64(begin + j)
-                    to_a, to_b = a - by_column[column, other], b - by_column[column + 1, other]
-                    to_c, to_d = c - by_column[column + 2, other], d - by_column[column + 3, other]
-                    totals[j] = totals[j] + to_a * to_a + to_b * to_b + to_c * to_c + to_d * to_d
-            for column in range(in_fours, n_columns):
-                a = by_column[column, row]
-                for j in range(stop - begin):
-                    to_a = a - by_column[column, np.uint64(begin + j)]
-                    totals[j] += to_a * to_a
-            offset = row_offset(n, row) - row_offset(n, first) - first - 1 + begin
-            for j in range(stop - begin):
-                out[np.uint64(offset + j)] = math.sqrt(totals[j]) if root else totals[j]
-                totals[j] = 0.0
+                    out[np.uint64(offset + j)] = math.sqrt(totals[j]) if root else totals[j]
+                    totals[j] = 0.0
 
 
 @kernel(small=12_000)
