@@ -171,7 +171,7 @@ class Contents:
 
 
 def is_number(cell: object) -> bool:
-    return isinstance(cell, Real) and not isinstance(cell, bool)
+    return isinstance(cell, (float, Real)) and not isinstance(cell, bool)
 
 
 def _labels(title: str, argument: str, axis: pd.Index, given: Any) -> list[Label]:

@@ -6,8 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cached_property
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from statclust._rformat import display_width
 from statclust.reporting._content import SIG, Label, TableContent, is_number
@@ -23,8 +26,7 @@ _CONTEXT = Context(prec=40, rounding=ROUND_HALF_UP)
 _PIECES = r"[\u2e80-\uffef][，。、）：；]?|[^\s\u2e80-\uffef]+|\s+"
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     role: Literal["heading", "label", "number", "text"]
     text: str
     column: int
@@ -262,7 +264,7 @@ class _Builder:
         header, (body, starts) = self._header(chosen), self._body(chosen)
         cells = [cell for row in header + body for cell in row]
         rooms = [0] * (self._n_stubs + len(chosen))
-        for cell in (cell for cell in cells if cell.role == "number"):
+        for cell in (c for c in cells if c.role == "number" and (c.mark or c.is_bold)):
             rooms[cell.column] = max(rooms[cell.column], self._mark_room(cell))
         needs = {(c.width, c.column, self._need(c, rooms, _WRAPPED_LABEL)) for c in cells}
         widths = _meeting(needs, [1] * len(rooms), self._gap)
@@ -319,19 +321,27 @@ class _Builder:
             rows[first].append(Cell("label", text, level, width, count, mark))
             if level == 0 and not is_last:
                 starts |= {first, first + count}
-        for i, row in enumerate(rows):
-            row += [self._cell(i, j, stubs + place) for place, j in enumerate(chosen)]
+        for i, (row, written) in enumerate(zip(rows, self._written, strict=True)):
+            for column, j in enumerate(chosen, stubs):
+                role, text, value, decimals, is_bold = written[j]
+                mark = self._mark(i, j) if self._marks else ""
+                row.append(Cell(role, text, column, 1, 1, mark, value, decimals, is_bold))
         return rows, frozenset(starts - {0, len(rows)})
 
-    def _cell(self, i: int, j: int, column: int) -> Cell:
-        value, mark = self._table.cells[i, j], self._mark(i, j)
-        is_bold = self._table.bold is not None and bool(self._table.bold[i, j])
+    @cached_property
+    def _written(self) -> list[list[tuple[Any, ...]]]:
+        """What each value's cell holds, in whichever panel it stands."""
+        table = self._table
+        bold = np.zeros(table.cells.shape, dtype=bool) if table.bold is None else table.bold
+        rows = zip(table.cells.tolist(), table.decimals.tolist(), bold.tolist(), strict=True)
+        return [list(map(self._write, *row)) for row in rows]
+
+    def _write(self, value: Any, decimals: int, is_bold: bool) -> tuple[Any, ...]:
         if not is_number(value):
             text = self._say(value)
-            return Cell("text", text, column, mark=mark, is_bold=is_bold and bool(text))
-        decimals = int(self._table.decimals[i, j])
+            return "text", text, None, 0, is_bold and bool(text)
         text = spss_number(float(value), decimals)
-        return Cell("number", text, column, 1, 1, mark, value, decimals, is_bold and bool(text))
+        return "number", text, value, decimals, is_bold and bool(text)
 
 
 def spss_number(value: float, decimals: int = 3) -> str:
@@ -344,8 +354,12 @@ def spss_number(value: float, decimals: int = 3) -> str:
         return "<.001" if value < 0.001 else spss_number(value)
     if abs(value) >= _SCIENTIFIC_FROM:
         return f"{value:.3E}"
-    # From its 15 reliable digits, so that 2.675 counts as the half that it looks like.
-    rounded = _CONTEXT.quantize(Decimal(f"{value:.15g}"), Decimal(1).scaleb(-decimals))
-    digits = f"{abs(rounded):f}"
-    digits = digits.removeprefix("0") if decimals else digits
-    return f"-{digits}" if rounded < 0 else digits
+    size = abs(value) * 10.0**decimals
+    if size < 1e9 and abs(size % 1 - 0.5) > 1e-4:
+        digits = f"{abs(value):.{decimals}f}"
+    else:
+        # From its 15 reliable digits, so that 2.675 counts as the half that it looks like.
+        rounded = _CONTEXT.quantize(Decimal(f"{abs(value):.15g}"), Decimal(1).scaleb(-decimals))
+        digits = f"{rounded:f}"
+    sign = "-" if value < 0 and digits.strip("0.") else ""
+    return sign + (digits.removeprefix("0") if decimals else digits)

@@ -17,7 +17,7 @@ CENTRED = '<w:jc w:val="center"/>'
 
 def element(xml: str) -> Any:
     # Declared on the element itself: lxml is very slow to move one whose parent declares them.
-    return parse_xml(re.sub(r"^<[\w:]+", rf"\g<0> {nsdecls('w', 'r')}", xml))
+    return parse_xml(re.sub(r"^<[\w:]+", rf"\g<0> {nsdecls('w', 'r')}", xml, count=1))
 
 
 def spacing(before: float, after: float, line: float | None = None) -> str:
