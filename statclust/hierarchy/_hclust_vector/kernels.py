@@ -131,7 +131,7 @@ def merge_by_ward(centres: Centres, state: Merging, step: int, last: int) -> int
             )
             n_searched += n_gaps
             # The order of these moves shapes the queue.
-            state.found[:n_found].sort()
+            _sort(state.found, n_found)
             for other in state.found[:n_found]:
                 queue.nearest[other] = _cost_between(centres, state, other, partner)
                 state.neighbour[other], state.chose_at[other] = partner, step
@@ -167,6 +167,20 @@ def merge_by_distance(
             size, cluster = size - 1, new
         n_searched += _search_again(centres, state, size, cluster, point, costs)
     return step
+
+
+@helper
+def _sort(values: Ints, count: int) -> None:
+    """Shell's sort of the first `count`. Numba's own takes long to compile."""
+    gap = count
+    while gap > 1:
+        gap = gap // 3 + 1 if gap > 2 else 1
+        for i in range(gap, count):
+            value, place = values[i], i
+            while place >= gap and values[place - gap] > value:
+                values[place] = values[place - gap]
+                place -= gap
+            values[place] = value
 
 
 @helper

@@ -180,7 +180,7 @@ def squares_about_means(cells: Floats, n_columns: int, room: Floats) -> float:
     return high + low if high < np.inf else np.inf
 
 
-@kernel(small=SMALL)
+@kernel(small=25_000)
 def macqueen_pass(x: Floats, labels: Ints, centres: Floats, sizes: Ints) -> bool:
     """Move each case to its nearest centre, updating both means at once. True if any moved."""
     distances = np.empty(len(centres))

@@ -16,6 +16,7 @@ from statclust._core.types import Data, Names, Texts
 from statclust._core.weights import require_weight
 from statclust._core.work import Progress
 from statclust._errors import StatclustError, warn
+from statclust.distance import first_minimum
 from statclust.partition import nearest_labels, require_distinct
 from statclust.reporting import Term
 from statclust.spss._clusters import (
@@ -416,35 +417,38 @@ def _squared_distance(case: Floats, centre: Floats) -> float:
 
 
 @helper
-def _measure_from(centres: Floats, moved: int, between: Floats) -> None:
-    for other in range(len(centres)):
-        if other != moved:
-            between[moved, other] = between[other, moved] = _squared_distance(
-                centres[moved], centres[other]
-            )
+def _measure_from(centres: Floats, moved: int, pairs: Floats) -> None:
+    """`pairs` is the matrix of the centres' distances, row after row."""
+    k = len(centres)
+    for other in range(k):
+        found = np.inf if other == moved else _squared_distance(centres[moved], centres[other])
+        pairs[moved * k + other] = pairs[other * k + moved] = found
 
 
 @kernel(small=3_000)
 def spread_centres(x: Floats, centres: Floats) -> None:
     """Let each case replace a centre if that spreads the centres further apart."""
     k = len(centres)
-    between, distances = np.full((k, k), np.inf), np.empty(k)
+    pairs, distances = np.empty(k * k), np.empty(k)
     for centre in range(k):
-        _measure_from(centres, centre, between)
-    first, second = divmod(int(np.argmin(between)), k)
+        _measure_from(centres, centre, pairs)
+    closest = first_minimum(pairs)
     for i in range(len(x)):
         for centre in range(k):
             distances[centre] = _squared_distance(x[i], centres[centre])
-        replaced = int(np.argmin(distances))
-        if distances[replaced] > between[first, second]:
+        replaced = first_minimum(distances)
+        if distances[replaced] > pairs[closest]:
+            first, second = closest // k, closest % k
             replaced = first if distances[first] < distances[second] else second
         else:
             distances[replaced] = np.inf
-            if not distances.min() > between[replaced].min():
+            own = pairs[replaced * k : (replaced + 1) * k]
+            if not distances[first_minimum(distances)] > own[first_minimum(own)]:
                 continue
-        centres[replaced] = x[i]
-        _measure_from(centres, replaced, between)
-        first, second = divmod(int(np.argmin(between)), k)
+        for j in range(x.shape[1]):
+            centres[replaced, j] = x[i, j]
+        _measure_from(centres, replaced, pairs)
+        closest = first_minimum(pairs)
 
 
 @kernel(small=3_000)
@@ -454,7 +458,7 @@ def run_means(x: Floats, weights: Floats, centres: Floats) -> None:
     for i in range(len(x)):
         for centre in range(len(centres)):
             distances[centre] = _squared_distance(x[i], centres[centre])
-        nearest = np.argmin(distances)
+        nearest = first_minimum(distances)
         for j in range(x.shape[1]):
             if x[i, j] == x[i, j]:
                 counts[nearest, j] += weights[i]
