@@ -25,7 +25,9 @@ LOOPS = {
 FLOOR = """import pandas, matplotlib.pyplot as plt
 for number in (1, 2): plt.figure().text(0, 0, "a").figure.savefig(f"{number}.pdf")"""
 #: What an algorithm cannot run without.
-SETTINGS = {"dbscan": "--eps 3", "leader": "--set radius=5"}
+SETTINGS = {"dbscan": "--eps 5", "optics": "--eps 5", "leader": "--set radius=8"}
+#: These need categories or few columns.
+UNSUITED = ("rock", "cobweb", "sting", "wavecluster", "clique")
 MOST_EXTRA_SECONDS = 3
 
 
@@ -102,4 +104,5 @@ def bench_first_runs():
 
 def bench_first_runs_of_algorithms():
     for name in METHODS:
-        first_run(f"cluster --algorithm {name} {SETTINGS.get(name, '')}".strip())
+        if name not in UNSUITED:
+            first_run(f"cluster --algorithm {name} {SETTINGS.get(name, '')}".strip())

@@ -1,6 +1,9 @@
 """Choosing the number of clusters, and judging a clustering."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from statclust.validity._clusterboot.interfaces import INTERFACES
 
 
 def __getattr__(name: str) -> Any:

@@ -18,7 +18,7 @@ _START, _HALF_WAY, _END = range(3)
 _MOST_FOR_SCIPY = 8
 
 
-def least(values: Floats) -> float:
+def least(values: np.ndarray) -> float:
     """The minimum, NaN included. On a few numbers, this takes a third of the time of ``min``."""
     return values.item(values.argmin())
 
