@@ -19,7 +19,7 @@ from statclust.reporting import Term
 
 # The vote takes every pair of its cases, and each start of k-means passes over its cases often.
 _MOST_IN_VOTE, _MOST_IN_STARTS = 10_000, 100_000
-_STARTS_IN_VOTE = 3
+_STARTS_IN_VOTE, _FEWEST_VOTES = 3, 3
 
 
 def vote(job: Job, x: pd.DataFrame, method: str | sc.HClust, **more: Any) -> tuple[int, Any]:
@@ -40,6 +40,22 @@ def vote(job: Job, x: pd.DataFrame, method: str | sc.HClust, **more: Any) -> tup
     if not (k := options.k or (held and held.best_k)):
         raise StatclustError("No index could vote. Give the number of clusters with --k.")
     return int(k), held
+
+
+def _after_runoff(held: sc.NbClust, k: int) -> tuple[int, Term | None]:
+    """The number of clusters, and the reason if it is not the winner `k`.
+
+    Many indices look for the largest gain, and so lean to two or three whatever the data.
+    """
+    widths = held.unrounded_index["Silhouette"]
+    rivals = [j for j, count in held.votes.items() if j > k and count >= _FEWEST_VOTES]
+    if (best := max([k, *rivals], key=widths.get)) == k:
+        return k, None
+    return int(best), Term(
+        "which some of NbClust's indices chose, and whose mean silhouette width exceeds that of "
+        "the vote's winner, {}",
+        k,
+    )
 
 
 def drawn(job: Job, x: pd.DataFrame, size: int) -> pd.DataFrame:
@@ -91,7 +107,7 @@ def kmeans(job: Job) -> Outcome:
         job.refuse("in SPSS's style, which has no random starts", "nstart")
     screening = screened(job, options.scale)
     n = leave_out_rows(job, needs_all=True, drop=not is_spss)
-    x, held, how, sample = scaled(job), None, None, None
+    x, held, how, sample, reason = scaled(job), None, None, None, None
     if options.k is not None:
         job.refuse("with --k", "min_nc", "max_nc")
         k = cluster_count(options.k, n)
@@ -100,6 +116,7 @@ def kmeans(job: Job) -> Outcome:
     else:
         sample = drawn(job, job.inline(x.dropna) if is_spss else x, _MOST_IN_VOTE)
         k, held = vote(job, job.inline(steps.varying, sample), "kmeans", nstart=_STARTS_IN_VOTE)
+        k, reason = _after_runoff(held, k)
     method = METHODS["quick_cluster" if is_spss else "kmeans"]
     if is_spss:
         variables = job.attribute(job.x, "columns")
@@ -117,6 +134,7 @@ def kmeans(job: Job) -> Outcome:
             text = "The fit began at the best of {} random starts on the sample, from seed {}."
         how = Term(text, arguments["nstart"], options.seed)
     more = given(clustered=x, choice=held, settings=how and job.say(how), screening=screening)
+    more |= given(reason=reason and job.say(reason))
     found = Findings(
         job, n, method, fit, job.attribute(fit, "cluster"), x, arguments, more, is_spss
     )

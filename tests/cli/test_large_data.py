@@ -1,6 +1,7 @@
 """Very many variables, and very many cases."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 
 import statclust as sc
 from statclust.cli import main, steps
+from statclust.cli._clustering import _after_runoff
 
 
 def wide(loading):
@@ -93,3 +95,12 @@ def test_the_vote_takes_a_tree_that_is_built_already():
 def test_a_line_for_each_of_many_variables_is_held_back(run, command):
     wide(1).assign(group=["a", "b"] * 20).to_csv("wide.csv", index=False)
     assert len(run(f"{command} wide.csv")) < 6000
+
+
+@pytest.mark.parametrize(("votes", "chosen"), [([9, 3, 1], 4), ([9, 2, 2], 3), ([3, 3, 9], 5)])
+def test_a_larger_number_with_votes_and_a_wider_silhouette_wins(votes, chosen):
+    widths = pd.DataFrame({"Silhouette": [0.5, 0.6, 0.55]}, [3, 4, 5])
+    held = SimpleNamespace(unrounded_index=widths, votes=pd.Series(votes, widths.index))
+    winner = held.votes.idxmax()
+    k, reason = _after_runoff(held, winner)
+    assert k == chosen and (reason is None) == (k == winner)

@@ -72,7 +72,7 @@ def _discrepancy(model: Floats, observed: Floats) -> float:
             model = smoothed(model)
         if np.linalg.slogdet(model)[0] <= 0:
             return NOT_A_NUMBER
-    return _from_identity(np.linalg.solve(model, observed))
+    return _from_identity(np.asarray(np.linalg.solve(model, observed)))
 
 
 def _from_identity(ratio: Floats) -> float:
