@@ -12,6 +12,7 @@ from statclust._core.frames import (
     LARGEST_SQUARABLE,
     NumericTable,
     as_frame,
+    is_squarable,
     name_items,
     numeric_table,
     require_numeric,
@@ -50,7 +51,21 @@ class Given:
 
 
 def checked_table(x: Any, job: str) -> NumericTable:
-    frame = as_frame(x)
+    try:
+        table = numeric_table(x)
+    except StatclustError:
+        table = None
+    table = table or _with_categories_as_numbers(as_frame(x))
+    if is_squarable(table.values):
+        table.refuse_underflow(job)
+    else:
+        table.refuse_infinite(job)
+        table.refuse_extreme(job)
+        table.refuse_empty_columns(job)
+    return table
+
+
+def _with_categories_as_numbers(frame: pd.DataFrame) -> NumericTable:
     if any(dtype == "category" for dtype in frame.dtypes):
         frame = frame.apply(as_codes)
     if any(coded := [isinstance(dtype, pd.CategoricalDtype) for dtype in frame.dtypes]):
@@ -70,11 +85,7 @@ def checked_table(x: Any, job: str) -> NumericTable:
         raise StatclustError(
             f"{error} For mixed types, give the dissimilarities of daisy()."
         ) from None
-    table = numeric_table(frame)
-    table.refuse_infinite(job)
-    table.refuse_extreme(job)
-    table.refuse_empty_columns(job)
-    return table
+    return numeric_table(frame)
 
 
 def read_given(x: Any, diss: bool | None, metric: str, stand: bool, job: str, copies: int) -> Given:

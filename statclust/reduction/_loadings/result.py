@@ -34,7 +34,7 @@ class WithLoadings(Result):
 
     def __post_init__(self) -> None:
         # `replace` may be given a plain table, such as -fit.loadings, which in R keeps its class.
-        if not isinstance(given := self.loadings, Loadings):
+        if not isinstance(given := vars(self)["loadings"], Loadings):
             table, phi = numeric_table(given, "loadings"), getattr(given, "attrs", {}).get(PHI)
             marked = as_loadings(table.values, table.index, table.columns, phi)
             object.__setattr__(self, "loadings", marked)

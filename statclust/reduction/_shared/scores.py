@@ -71,7 +71,7 @@ def moments(values: Any) -> tuple[Floats, Floats]:
         squares = values.census.squares_about(means)
     else:
         gaps = np.isnan(values) if has_missing(values) else None
-        counts = len(values) - (0 if gaps is None else gaps.sum(axis=0))
+        counts = np.full(values.shape[1], len(values)) if gaps is None else (~gaps).sum(axis=0)
         means = np.einsum("ij->j", values if gaps is None else np.where(gaps, 0.0, values)) / counts
         deviations = values - means
         if gaps is not None:
