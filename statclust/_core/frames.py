@@ -429,7 +429,14 @@ def _named_columns(frame: pd.DataFrame, columns: pd.Index, argument: str) -> pd.
 
 def distinct_rows(values: Floats) -> Ints:
     """The position of each different row's first appearance."""
-    return np.flatnonzero(~pd.DataFrame(values, copy=False).duplicated())
+    # Rows are compared as bytes, so -0 becomes 0, and all missing values alike.
+    plain = np.add(values, 0.0, order="C")
+    plain[np.isnan(plain)] = np.nan
+    rows = plain.view(f"V{plain.itemsize * plain.shape[1]}").ravel().tolist()
+    earliest = dict(zip(reversed(rows), range(len(rows) - 1, -1, -1), strict=True))
+    if len(earliest) == len(rows):
+        return np.arange(len(rows))
+    return np.sort(np.fromiter(earliest.values(), np.int64))
 
 
 def group_sums(x: Floats, labels: Ints, count: int = 0) -> Floats:

@@ -9,8 +9,8 @@ import pandas as pd
 from statclust._core.arguments import cluster_count
 from statclust._core.frames import (
     Floats,
-    Ints,
     NumericTable,
+    distinct_rows,
     is_squarable,
     is_vector,
     matching_columns,
@@ -33,22 +33,14 @@ def require_distinct(k: int, distinct: int) -> None:
         )
 
 
-def _first_appearances(x: Floats) -> Ints:
-    """`distinct_rows` for complete data, without the cost of pandas for each column."""
-    # Adding 0 turns -0 into 0.
-    rows = np.add(x, 0.0, order="C").view(f"V{8 * x.shape[1]}").ravel().tolist()
-    earliest = dict(zip(reversed(rows), range(len(x) - 1, -1, -1), strict=True))
-    return np.arange(len(x)) if len(earliest) == len(x) else np.sort(list(earliest.values()))
-
-
 def random_starts(x: Floats, k: int, nstart: int, stream: Stream) -> Iterator[Floats]:
     """Starting centres in R's order. A single start first tries its luck among all the rows."""
     if nstart == 1 and k <= len(x):
         centres = x[stream.without_replacement(len(x), k)]
-        if len(_first_appearances(centres)) == k:
+        if len(distinct_rows(centres)) == k:
             yield centres
             return
-    distinct = _first_appearances(x)
+    distinct = distinct_rows(x)
     require_distinct(k, len(distinct))
     for _ in range(nstart):
         yield x[distinct[stream.without_replacement(len(distinct), k)]]
@@ -67,7 +59,7 @@ def given_centres(centers: Any, table: NumericTable) -> Floats:
         given.refuse_infinite("centers")
         given.refuse_missing("centers", "Give every coordinate.")
         given.refuse_overflow("centers")
-    if len(distinct := _first_appearances(given.values)) < len(given.index):
+    if len(distinct := distinct_rows(given.values)) < len(given.index):
         repeated = np.setdiff1d(np.arange(len(given.index)), distinct)
         raise StatclustError(
             f"The initial centers are not distinct: centre {repeated[0] + 1} is a repeat."
@@ -83,7 +75,7 @@ def starting_centres(table: NumericTable, k: Any, nstart: int, seed: int | None)
     """The table that the user gave as `k`, or else `nstart` random sets."""
     if k is not None and not pd.api.types.is_scalar(k):
         return [given_centres(k, table)]
-    distinct = table.values[_first_appearances(table.values)]
+    distinct = table.values[distinct_rows(table.values)]
     count = cluster_count(k, len(distinct), "the number of different cases")
     stream = stream_for(seed)
     return [np.array([*_spread_out(distinct, count, stream)]) for _ in range(nstart)]
