@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from statclust._core.codes import as_codes
+from statclust._core.labelled import named_axis
 from statclust._entry.intake import converted
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, label_text, mark_matrix
@@ -64,8 +65,9 @@ class NumericTable:
     def constant_columns(self) -> Mask:
         """Columns with one value only, missing cells aside."""
         # Two different values clear a column, and the first rows nearly always have them.
-        constant = ~(column_ranges(self.values[:_FIRST_ROWS]) > 0)
-        if constant.any():
+        first = self.values[:_FIRST_ROWS]
+        constant = ~(np.fmin.reduce(first) < np.fmax.reduce(first))
+        if np.count_nonzero(constant):
             suspects = self.values[:, constant]
             constant[constant] = np.fmin.reduce(suspects) == np.fmax.reduce(suspects)
         return constant
@@ -273,6 +275,12 @@ def _default_axis(length: int) -> pd.Index:
     return pd.RangeIndex.from_range(range(length))
 
 
+def _column_named(name: Any) -> pd.Index:
+    if name is None:
+        return _default_axis(1)
+    return named_axis(name) if type(name) is str else pd.Index([name])
+
+
 def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F"] = "C") -> NumericTable:
     """`x` as floats, with NaN for missing. Value labels give their codes; other text is refused.
 
@@ -285,13 +293,13 @@ def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F"] = "C") -
         index, columns = map(_default_axis, values.shape)
     elif isinstance(x, pd.Series) and len(x) and _holds_numbers(x.dtype):
         values, index = x.to_numpy()[:, None], x.index.view()
-        columns = _default_axis(1) if x.name is None else pd.Index([x.name])
+        columns = _column_named(x.name)
     else:
         frame = as_frame(x, argument)
         values, index, columns = _floats(frame, argument), frame.index.view(), frame.columns.view()
     values = np.asarray(values, np.float64, order).view()
     # One memory layout and one flag mean that each kernel compiles once.
-    values.flags.writeable = False
+    values.setflags(write=False)
     return NumericTable(values, index, columns)
 
 

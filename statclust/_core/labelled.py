@@ -9,7 +9,7 @@ _MOST_KEPT = 1000
 
 
 def named_axis(*names: str) -> pd.Index:
-    """For our own headings, such as "mean" and "sd"."""
+    """For a few headings, such as "mean" and "sd"."""
     # A view has a name of its own, which the user may set.
     return _named(names).view()
 

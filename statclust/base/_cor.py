@@ -13,7 +13,6 @@ import pandas as pd
 from statclust._core.arguments import match_option
 from statclust._core.dask.table import PartitionedTable, any_table
 from statclust._core.dask.tasks import dask_frame, side_by_side
-from statclust._core.extended import vector_mean
 from statclust._core.factors import lined_up
 from statclust._core.frames import (
     Floats,
@@ -124,14 +123,6 @@ def cov(x: Data, y: Data | None = None, use: str = "everything", method: str = "
 def cor_for_tests(x: pd.DataFrame, y: pd.DataFrame | None, use: str, method: str) -> Floats:
     """`cor`, with its checks and warnings, but R's last bit only for small tables."""
     return _associate(x, y, use, method, True, _EXACT_FOR_TESTS).to_numpy(copy=True)
-
-
-def variance(values: Floats) -> float:
-    """R's `var` of a vector with nothing missing."""
-    if len(values) < 2:
-        return math.nan
-    deviations = values - vector_mean(values)
-    return math.fsum(deviations * deviations) / (len(values) - 1)
 
 
 def quick_pearson(
