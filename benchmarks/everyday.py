@@ -11,6 +11,7 @@ import ast
 import contextlib
 import dataclasses
 import io
+import math
 import tempfile
 import tomllib
 import warnings
@@ -67,13 +68,22 @@ class Timing:
             return self.rs / (self.rs + self.labelling)
         return 1 if (self.call.function, self.call.size) in ONE_ROUTINE else 2
 
+    @property
+    def shown_ratio(self):
+        """Rounded down, so that a miss never looks like a hit."""
+        unit = 0.01 if self.ratio < 1 else 0.1 if self.ratio < 10 else 1
+        ratio = f"{math.floor(self.ratio / unit) * unit:.{-round(math.log10(unit))}f}"
+        return f"**{ratio}**" if self.ratio < self.target else ratio
+
+    def share_of_target(self):
+        return self.ratio / self.target
+
     def __str__(self):
-        ratio = f"{self.ratio:.2g}" if self.ratio < 10 else f"{self.ratio:,.0f}"
         cells = (
             f"`{self.call.text}`" + ("" if self.agrees else " DIFFERS FROM R"),
             self.call.size,
             *(f"{1000 * x:.3g}" if x < 0.1 else f"{1000 * x:,.0f}" for x in (self.ours, self.rs)),
-            f"**{ratio}**" if self.ratio < self.target else ratio,
+            self.shown_ratio,
             f"{self.target:.2g}",
         )
         return f"| {' | '.join(cells)} |"
@@ -198,8 +208,18 @@ def timings(calls, seed=0):
 
 def print_table(found):
     print("| Call | Size | Milliseconds | R's | Ratio | Target |\n|---|--:|--:|--:|--:|--:|")
-    print(*sorted(found, key=lambda x: x.ratio / x.target), sep="\n")
+    print(*sorted(found, key=Timing.share_of_target), sep="\n")
     print(f"\n{sum(x.ratio >= x.target for x in found)} of {len(found)} calls meet their target.")
+
+
+def print_manuals_rows(found):
+    """For each function and size, the call that is furthest from its target."""
+    worst = {}
+    for timing in sorted(found, key=Timing.share_of_target):
+        worst.setdefault(timing.call.function, {}).setdefault(timing.call.size, timing)
+    for function, by_size in worst.items():
+        cells = [by_size[size].shown_ratio if size in by_size else "" for size in SIZES]
+        print(f"| `{function.replace('print', 'rprint')}` | R | {' | '.join(cells)} | |")
 
 
 def chosen_calls(names, sizes):
@@ -215,6 +235,10 @@ if __name__ == "__main__":
     parser.add_argument("names", nargs="*", help="functions or families; by default, all")
     parser.add_argument("--size", nargs="+", choices=SIZES, default=list(SIZES))
     parser.add_argument("--seed", type=int, default=0, help="of the data")
+    parser.add_argument("--manual", action="store_true", help="add the rows of the speed page")
     options = parser.parse_args()
     require_fair_peers()
-    print_table(list(timings(chosen_calls(options.names, options.size), options.seed)))
+    found = list(timings(chosen_calls(options.names, options.size), options.seed))
+    print_table(found)
+    if options.manual:
+        print_manuals_rows(found)

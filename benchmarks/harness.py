@@ -113,7 +113,7 @@ def _span(values):
     return f"{values.min():.3g} to {values.max():.3g}"
 
 
-def ask_r(job, x, *arguments, script="peer.R"):
+def ask_r(job, x, *arguments, script):
     """R's answers from a script here, as one vector of doubles."""
     with tempfile.TemporaryDirectory() as folder:
         given, answer = Path(folder, "x"), Path(folder, "answer")

@@ -1,10 +1,10 @@
-"""Discriminant and factor analysis against scikit-learn and psych, and the cost of TwoStep."""
+"""Discriminant analysis against scikit-learn, and the cost of TwoStep."""
 
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from harness import ask_r, best_of, peak_bytes, report
+from harness import best_of, peak_bytes, report
 
 import statclust as sc
 
@@ -36,28 +36,6 @@ def bench_lda():
             report(f"`{name}` and `predict`, {n:,} x {p}", *calls, "scikit-learn", 1)
         copies = peak_bytes(partial(sc.lda, x, groups)) / x.nbytes
         print(f"lda: peak memory is {copies:.2f}x the data, beside the data themselves")
-
-
-def bench_fa():
-    x = sc.data("bfi").iloc[:, :25]
-    peer, *rs = ask_r("fa", x.to_numpy(dtype=float))
-    ours = partial(sc.fa, x, 5)
-    np.testing.assert_allclose(ours().loadings.to_numpy().ravel("F"), rs, rtol=0, atol=1e-4)
-    report("`fa`, 2,800 x 25, five factors", ours, peer, "psych", 3, rounds=9)
-    one_core, two_cores, *rs = ask_r("parallel", x.to_numpy(dtype=float))
-    ours = partial(sc.fa_parallel, x, seed=1)
-    found = ours()
-    np.testing.assert_allclose([*found.fa_sim, *found.fa_simr, found.nfact], rs, rtol=0, atol=1e-4)
-    report("`fa_parallel`, 2,800 x 25", ours, one_core, "psych, one core", 3)
-    report("`fa_parallel`, 2,800 x 25", ours, two_cores, "psych", 3)
-
-
-def bench_polychoric():
-    x = sc.data("bfi").iloc[:, :25]
-    peer, *rs = ask_r("polychoric", x.to_numpy(dtype=float))
-    ours = partial(sc.polychoric, x)
-    np.testing.assert_allclose(ours().rho.to_numpy().ravel("F"), rs, rtol=0, atol=1e-4)
-    report("`polychoric`, 2,800 x 25", ours, peer, "psych", 10)
 
 
 def bench_twostep():

@@ -1,4 +1,4 @@
-"""Time and peak memory of every method, at a usual size and at ten times that."""
+"""Time and peak memory of the methods that R lacks, at a usual size and at ten times that."""
 
 from functools import partial
 
@@ -21,38 +21,13 @@ def plain(function, *args, **options):
     return lambda x: partial(function, x, *args, **options)
 
 
-def on_distances(function, *args, **options):
-    return lambda x: partial(function, sc.dist(x), *args, **options)
-
-
 def on_groups(function):
     return lambda x: partial(function, x, groups(x))
 
 
-def on_tree(function, *args):
-    return lambda x: partial(function, sc.hclust(sc.dist(x)), *args)
-
-
 #: By the usual number of rows. Each entry prepares the input, and returns the call to measure.
 METHODS = {
-    300: {
-        "cmdscale": on_distances(sc.cmdscale),
-        "fanny": plain(sc.fanny, 8, memb_exp=1.5),
-        "clus_gap": plain(sc.clus_gap, sc.kmeans, 8, b=20, seed=1),
-    },
     1_000: {
-        "dist": plain(sc.dist),
-        "daisy": plain(sc.daisy, "gower"),
-        "hclust": on_distances(sc.hclust, "average"),
-        "cutree": on_tree(sc.cutree, 8),
-        "cophenetic": on_tree(sc.cophenetic),
-        "agnes": on_distances(sc.agnes),
-        "diana": on_distances(sc.diana),
-        "pam": on_distances(sc.pam, 8),
-        "nbclust": plain(sc.nbclust, method="ward.D2"),
-        "mclust": lambda x: partial(sc.mclust, x[:, :5], seed=1),
-        "silhouette": lambda x: partial(sc.silhouette, groups(x), data=x),
-        "clusterboot": plain(sc.clusterboot, clustermethod="kmeansCBI", k=8, seed=1),
         "chameleon": plain(sc.chameleon, 8),
         "clarans": plain(sc.clarans, 8, seed=1),
         "ordered_cluster": plain(sc.ordered_cluster, 8),
@@ -64,24 +39,14 @@ METHODS = {
         "spss.cluster": lambda x: partial(sc.spss.cluster, pd.DataFrame(x)),
     },
     10_000: {
-        "dbscan": lambda x: partial(sc.dbscan, x[:, :2], 0.1),
-        "optics": lambda x: partial(sc.optics, x[:, :2], 0.1),
-        "hclust_vector": plain(sc.hclust_vector, "ward"),
-        "hdbscan": lambda x: partial(sc.hdbscan, x[:, :5], 10),
         "cure": plain(sc.cure, 8, seed=1),
         "rock": lambda x: partial(sc.rock, np.sign(x), 8, seed=1),
         "cobweb": lambda x: partial(sc.cobweb, np.sign(x), seed=1),
         "classit": plain(sc.classit, seed=1),
         "som": plain(sc.som, seed=1),
-        "cmeans": plain(sc.cmeans, 8, seed=1),
         "hopkins": plain(sc.hopkins, seed=1),
-        "fa_parallel": plain(sc.fa_parallel, seed=1),
     },
     100_000: {
-        "scale": plain(sc.scale),
-        "cor": plain(sc.cor),
-        "kmeans": plain(sc.kmeans, 8, seed=1),
-        "clara": plain(sc.clara, 8),
         "subsample_cluster": plain(sc.subsample_cluster, 8, seed=1),
         "birch": plain(sc.birch, 8),
         "leader": lambda x: partial(sc.leader, x[:, :2], 0.5),
@@ -91,18 +56,6 @@ METHODS = {
         "profile": on_groups(sc.profile),
         "principal_features": plain(sc.principal_features, seed=1),
         "agreement": lambda x: partial(sc.agreement, groups(x), groups(x[:, 1:])),
-        "lda": on_groups(sc.lda),
-        "qda": on_groups(sc.qda),
-        "greedy_wilks": on_groups(sc.greedy_wilks),
-        "box_m": on_groups(sc.box_m),
-        "manova": lambda x: partial(sc.manova, "cbind(v2, v3, v4) ~ g", data=grouped(x)),
-        "prcomp": plain(sc.prcomp),
-        "princomp": plain(sc.princomp),
-        "factanal": plain(sc.factanal, 3),
-        "fa": plain(sc.fa, 3),
-        "principal": plain(sc.principal, 3),
-        "kmo": plain(sc.kmo),
-        "alpha": plain(sc.alpha),
         "spss.discriminant": lambda x: partial(sc.spss.discriminant, grouped(x), "g"),
         "spss.factor": lambda x: partial(sc.spss.factor, pd.DataFrame(x)),
         "spss.quick_cluster": lambda x: partial(sc.spss.quick_cluster, pd.DataFrame(x), clusters=8),

@@ -1,22 +1,11 @@
-"""`nbclust` against NbClust."""
+"""`nbclust` at sizes that NbClust cannot reach."""
 
 import math
 from functools import partial
 
-import numpy as np
-from harness import ask_r, best_of, blobs, peak_bytes, report, seconds
+from harness import best_of, blobs, peak_bytes, seconds
 
 import statclust as sc
-
-
-def bench_nbclust():
-    x = blobs(1000)
-    peer, *rs = ask_r("nbclust", x)
-    ours = partial(sc.nbclust, x, method="ward.D2")
-    nc = ours()
-    figures = np.concatenate([nc.best_nc.iloc[0], nc.all_index.to_numpy().ravel("F")])
-    np.testing.assert_allclose(figures, rs, rtol=1e-9)
-    report("`nbclust`, 1,000", ours, peer, "NbClust", 200)
 
 
 def bench_alllong():
@@ -29,9 +18,6 @@ def bench_alllong():
 
 
 def bench_large_vote():
-    r_seconds = ask_r("nbclust", blobs(500))[0]
-    ours = partial(sc.nbclust, blobs(10_000), method="ward.D2")
-    report("`nbclust`, 10,000 against R's 500", ours, r_seconds, "NbClust", 1)
     ours = partial(sc.nbclust, blobs(50_000), method="kmeans")
     peaks = []
     taken = seconds(lambda: peaks.append(peak_bytes(ours)))
