@@ -3,10 +3,12 @@
 A plain one with a layout engine is drawn twice by its ``savefig``, and three times by pyplot's.
 """
 
+import os
 import struct
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,8 @@ from statclust._page.ticks import with_own_set
 
 _METRES_PER_INCH = 0.0254
 _FOR_EVERY_FORMAT = ("dpi", "facecolor", "edgecolor", "orientation", "bbox_inches_restore")
+# A layout starts a second file to measure with. In PostScript, that would displace the first.
+_IN_ONE_PASS = ("png", "jpg", "jpeg", "tif", "tiff", "pdf", "svg")
 
 
 class Figure(figure.Figure):
@@ -53,15 +57,20 @@ class Figure(figure.Figure):
             ax.yaxis.get_major_ticks(2)
 
     def savefig(self, fname: Any, **options: Any) -> None:
+        with self._layout_left_to_draw() if self._needs_one_pass(fname, options) else nullcontext():
+            super().savefig(fname, **options)
+        if isinstance(self.canvas, _Canvas):
+            self.canvas.is_just_saved, self.stale = True, False
+
+    def _needs_one_pass(self, file: Any, options: dict[str, Any]) -> bool:
         # Trimming needs the layout beforehand, and these settings would bring another engine.
         settings = ("savefig.bbox", "figure.autolayout", "figure.constrained_layout.use")
         if options.get("bbox_inches") or any(rcParams[name] for name in settings):  # type: ignore[index]
-            super().savefig(fname, **options)
-        else:
-            with self._layout_left_to_draw():
-                super().savefig(fname, **options)
-        if isinstance(self.canvas, _Canvas):
-            self.canvas.is_just_saved, self.stale = True, False
+            return False
+        suffix = Path(file).suffix[1:] if isinstance(file, str | os.PathLike) else None
+        kind = options.get("format") or suffix or rcParams["savefig.format"]
+        is_usual = isinstance(self.canvas, FigureCanvasAgg) and not options.get("backend")
+        return is_usual and kind.lower() in _IN_ONE_PASS
 
     @contextmanager
     def _layout_left_to_draw(self) -> Iterator[None]:

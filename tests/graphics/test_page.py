@@ -109,3 +109,11 @@ def test_many_rectangles_keep_their_colours_around_a_missing_one():
 def test_a_misspelt_option_of_savefig_is_refused():
     with pytest.raises(TypeError, match="dip"):
         saved(Figure((1, 1)), dip=300)
+
+
+@pytest.mark.parametrize("kind", ["eps", "ps", "svg"])
+def test_a_drawing_with_a_layout_is_not_blank(kind, tmp_path):
+    figure = Figure((2, 2), layout="constrained")
+    figure.add_subplot().plot([1, 2], color=(1, 0, 0))
+    figure.savefig(file := tmp_path / f"plot.{kind}")
+    assert ("#ff0000" if kind == "svg" else "1 0 0 setrgbcolor") in file.read_text()
