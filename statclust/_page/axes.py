@@ -1,15 +1,27 @@
-"""Matplotlib's Axes, with stamped ticks."""
+"""Matplotlib's Axes, with stamped ticks, and labels that are made when they are asked for."""
 
 from typing import Any
 
-from matplotlib import axes
+from matplotlib import axes, rcParams
+from matplotlib.artist import Artist
+from matplotlib.text import Text
 
 from statclust._page.ticks import stamp_ticks, with_own_set
+
+
+class TextBundle(Artist):
+    """Labels that are drawn together, until someone asks our Axes for their texts."""
+
+    set = with_own_set(Artist)
+
+    def write_separately(self, ax: axes.Axes) -> list[Text]:
+        raise NotImplementedError
 
 
 class Axes(axes.Axes):
     set = with_own_set(axes.Axes)
     _is_being_made = False
+    _children: list[Artist]
 
     def __init__(self, *args: Any, **options: Any) -> None:
         self._is_being_made = True
@@ -26,6 +38,30 @@ class Axes(axes.Axes):
         if self._is_being_made:
             stamp_ticks(self)
         super().clear()
+
+    @property
+    def texts(self) -> Any:
+        self._untie_bundles()
+        return super().texts
+
+    def findobj(self, *args: Any, **options: Any) -> Any:
+        self._untie_bundles()
+        return super().findobj(*args, **options)
+
+    def legend(self, *args: Any, **options: Any) -> Any:
+        """The best place for a legend is clear of the texts."""
+        if isinstance(place := options.get("loc", rcParams["legend.loc"]), str) and place == "best":
+            self._untie_bundles()
+        return super().legend(*args, **options)
+
+    def _untie_bundles(self) -> None:
+        for bundle in [x for x in self.artists if isinstance(x, TextBundle)]:
+            texts = bundle.write_separately(self)
+            # Among equals, what comes first is painted over. Matplotlib can only add to the end.
+            del self._children[-len(texts) :]
+            place = self._children.index(bundle)
+            self._children[place:place] = texts
+            bundle.remove()
 
     def inset_axes(self, bounds: Any, **options: Any) -> Any:
         return super().inset_axes(bounds, **of_our_class(options))

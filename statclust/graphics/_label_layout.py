@@ -74,7 +74,8 @@ class LabelLayout(Artist):
         groups.sort(key=lambda group: len(group.texts))
         anchors = [_anchors(ax, group.texts) / unit for group in groups]
         own = {text for group in groups for text in group.texts}
-        others = [text for text in ax.texts if text not in own and text.get_text()]
+        # To ask our Axes for their texts would untie the bundles.
+        others = [text for text in Axes.texts.__get__(ax) if text not in own and text.get_text()]
         marks = _marks(ax, unit)
         spots = [
             _around(points, _DOT) for x, points in zip(groups, anchors, strict=True) if x.dotted

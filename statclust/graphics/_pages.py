@@ -90,7 +90,7 @@ def plot_to_add_to(ax: "Axes | None", job: str) -> "Axes":
             "and so does the end of a notebook's cell. Draw the plot again just before this call."
         )
     # Empty Axes of the user's own have no limits to keep, unless they were set.
-    if found.has_data() or found.texts or found.artists:
+    if found.has_data() or found.artists or found.texts:
         if found.get_adjustable() == "datalim" and found.get_aspect() != "auto":
             found.apply_aspect()
             found.set_adjustable("box")

@@ -9,6 +9,7 @@ import numpy as np
 from statclust._core.frames import Floats
 from statclust._rformat import display_width
 from statclust.graphics._fonts import text_style
+from statclust.graphics._texts import MOST_UNBUNDLED
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,7 +35,11 @@ def text_lengths(texts: Sequence[str], size: float, weight: str = "normal") -> F
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path
 
+    from statclust.graphics._many_texts import ManyTexts, summed_widths
+
     font = FontProperties(family=text_style(texts).get("fontfamily"), size=size, weight=weight)
+    if len(texts) > MOST_UNBUNDLED and ManyTexts.can_write(texts):
+        return summed_widths(texts, font)
     measure = text_to_path.get_text_width_height_descent
     return np.array([max(measure(x, font, False)[0] for x in text.split("\n")) for text in texts])
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 #: Up to so many labels or rectangles are artists of their own, which a user can restyle.
 MOST_ARTISTS = 200
+#: Our own Axes make a text for each label on demand, and so lose nothing by bundling fewer.
+MOST_UNBUNDLED = 30
 
 
 def write_each(
@@ -21,19 +23,21 @@ def write_each(
     texts: Sequence[str],
     inks: Any,
     sizes: Any,
-    most: int = MOST_ARTISTS,
     **style: Any,
 ) -> list["Artist"]:
     """`inks` and `sizes` are one for all or one for each, and `style` is that of ``ax.text``.
 
-    More than `most` labels become one artist. If they are turned, it must be about their anchors.
+    Many labels become one artist. If they are turned, it must be about their anchors.
     """
     from matplotlib.colors import to_rgba_array
+
+    from statclust import _page
 
     if not len(texts):
         return []
     inks = np.broadcast_to(to_rgba_array(inks), (len(texts), 4))
     sizes = np.broadcast_to(sizes, len(texts))
+    most = MOST_UNBUNDLED if isinstance(ax, _page.Axes) else MOST_ARTISTS
     if len(texts) > most and len(distinct := np.unique(sizes)) * 20 < len(texts):
         from statclust.graphics._many_texts import ManyTexts
 

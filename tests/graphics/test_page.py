@@ -78,7 +78,7 @@ MANY = np.arange(201.0)
 def test_many_labels_are_one_artist_and_stay_text_in_a_drawing():
     ax = sc.plot(MANY, MANY, axes=False, ann=False)
     sc.text(MANY, MANY, [f"case ${x:g}$" for x in MANY])
-    assert not ax.texts
+    assert len(ax.artists) == 1
     with plt.rc_context({"svg.fonttype": "none"}):
         ax.figure.savefig(file := io.StringIO(), format="svg")
     assert "case $200$</text>" in file.getvalue()
@@ -89,9 +89,28 @@ def test_many_labels_stand_where_few_do(options):
     boxes = []
     for count in (1, len(MANY)):
         ax = sc.plot([0, 2], [0, 2])
-        sc.text([1] * count, [1] * count, ["Label 7…"] * count, **options)
-        boxes.append([*ax.texts, *ax.artists][0].get_window_extent().extents)
+        sc.text([1] * count, [1] * count, ["TAVATAVA 7…"] * count, cex=3, **options)
+        boxes.append((ax.artists or ax.texts)[0].get_window_extent().extents)
     np.testing.assert_allclose(*boxes, atol=2)
+
+
+@pytest.mark.parametrize("ask", [lambda ax: ax.texts, lambda ax: ax.figure.findobj(Text)])
+def test_bundled_labels_become_texts_in_their_places_when_asked_for(ask):
+    def page(*runs):
+        ax = sc.plot([0, 40], [0, 40])
+        for run in runs:
+            sc.text(run, run, [f"${x:g}$" for x in run], col=[2, 4], srt=30, font=2, pos=4)
+        sc.rect(10, 10, 20, 20, col="gray")
+        return ax
+
+    bundled, separate = page(MANY[:40]), page(MANY[:20], MANY[20:40])
+    assert len(bundled.artists) == 1
+    ask(bundled)
+    assert not bundled.artists
+    for ax in (bundled, separate):
+        ax.texts[2].set_size(30)
+        ax.texts[4].remove()
+    assert np.array_equal(saved(bundled.figure, dpi=50), saved(separate.figure, dpi=50))
 
 
 def test_letters_that_join_are_left_to_matplotlib():

@@ -26,7 +26,6 @@ from statclust.graphics import (
 )
 
 _LONGEST_NAME, _SMALLEST_NAME, _MOST_FOR_NAMES = 40, 3, 0.35
-_MOST_NAMES = 60
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ class Names:
             places = np.column_stack(np.broadcast_arrays(x, y))[::step]
             texts, inks = [names[i] for i in kept[::step]], recycled(self.inks, len(kept))[::step]
             moved = ax.transData + ScaledTranslation(shift[0], shift[1], ax.figure.dpi_scale_trans)
-            write_each(ax, places, texts, inks, size, _MOST_NAMES, transform=moved, **style | own)
+            write_each(ax, places, texts, inks, size, transform=moved, **style | own)
 
         if rows and len(kept_rows):
             x = lefts[kept_rows] if self.position == "td" else lefts[kept_rows].min()
