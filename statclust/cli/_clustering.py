@@ -128,11 +128,12 @@ def kmeans(job: Job) -> Outcome:
         if sample is None or n <= _MOST_IN_STARTS:
             fit = job.call("fit", sc.kmeans, x, **arguments)
             text = "The best of {} random starts, from seed {}, was kept."
+            how = Term(text, arguments["nstart"], options.seed)
         else:
             seed = options.seed
             fit = job.call("fit", steps.kmeans_from_sample, x, sample, **arguments, seed=seed)
-            text = "The fit began at the best of {} random starts on the sample, from seed {}."
-        how = Term(text, arguments["nstart"], options.seed)
+            text = "The fit began at the best of {} starts on a sample of {:,} cases, from seed {}."
+            how = Term(text, arguments["nstart"], len(sample), seed)
     more = given(clustered=x, choice=held, settings=how and job.say(how), screening=screening)
     more |= given(reason=reason and job.say(reason))
     found = Findings(

@@ -26,6 +26,16 @@ def test_the_eigenvalues_of_wide_data_do_not_choose(run, style, loading):
     assert "To have them all, give --factors 39." in printed
     assert ("retained 2 factors" if loading else "finds no factor at all") in printed
     assert "These are 50 of the 320 variables" in printed and len(printed) < 10_000
+    assert "The plot shows the first 50 of 320 eigenvalues." in printed
+
+
+def test_the_fit_of_a_singular_matrix_is_not_judged():
+    with pytest.warns(sc.StatclustWarning, match="not positive definite"):
+        report = sc.fa(wide(1).iloc[:12, :16], 2, rotate="none").report()
+    summary = " ".join(report[0].to_text().split())
+    assert "The model has RMSR" in summary
+    assert not any(word in summary for word in ("exact fit", "RMSEA", "TLI"))
+    assert "only RMSR can be interpreted" in report.to_text()
 
 
 @pytest.mark.filterwarnings("ignore:The matrix is not positive")

@@ -89,6 +89,11 @@ class Analysis:
         return eigenvalues(self.matrix)
 
     @cached_property
+    def has_likelihood(self) -> bool:
+        """Without one, the test of fit and the indices that rest on it are arbitrary."""
+        return self.adequacy is not None or is_proper(self.r)
+
+    @cached_property
     def adequacy(self) -> KMO | None:
         # A smoothed matrix is all but singular, so that its inverse is arbitrary.
         if self.latent and self.latent.estimates.is_smoothed:

@@ -14,7 +14,7 @@ from statclust.reduction._document.analysis import Analysis
 from statclust.reduction._document.figures import loading_figure, scree_figure
 from statclust.reduction._document.summary import opening, salient_text, turned_sentences
 from statclust.reduction._loadings.tables import cases_table, eigenvalue_table
-from statclust.reporting import Heading, Item, Table, Term, appendix, sentences, terms
+from statclust.reporting import Heading, Item, Note, Table, Term, appendix, sentences, terms
 
 RELIABILITY = Term("Reliability and Convergent Validity")
 WEIGHTS = Term("Weights of the Composite Score")
@@ -40,13 +40,18 @@ def document(x: Analysis, fit_tables: Sequence[Item], details: Sequence[Item]) -
     suggested = x.parallel.count(x.values) if x.parallel else 0
     leading, is_long = max(x.count, suggested) + 1, is_too_long(len(x.matrix), x.count)
     leading = min(leading, _EXCERPT_ROWS) if is_long else leading
+    # Among hundreds of points, the elbow would be lost at the left edge.
+    plotted = x.values[: max(_EXCERPT_ROWS, 2 * x.count, 2 * suggested)] if is_long else x.values
     body += [
         Heading(
             Term("Number of Components") if tables.are_components else Term("Number of Factors")
         ),
         _with_kind(x, eigenvalue_table(x.values, leading, x.parallel)),
-        scree_figure(x.values, tables.are_components, x.parallel),
+        scree_figure(plotted, tables.are_components, x.parallel),
     ]
+    if len(plotted) < len(x.values):
+        text = "The plot shows the first {} of {} eigenvalues."
+        body.append(Note(Term(text, len(plotted), len(x.values))))
     rest = [*cases_table(x.n_cases, x.n if x.is_weighted else None), *details]
     if x.pattern is not None:
         title = tables.worded("{} Correlation Matrix")
@@ -58,6 +63,12 @@ def document(x: Analysis, fit_tables: Sequence[Item], details: Sequence[Item]) -
         rest = [*(item for item in rest if item.title != title), _reliability_table(x)]
     if fit_tables:
         body += [Heading(Term("Model Fit")), *(_with_kind(x, table) for table in fit_tables)]
+        if np.isfinite(x.fit.p) and not x.has_likelihood:
+            text = (
+                "The matrix is not positive definite, so of these figures only RMSR can be "
+                "interpreted."
+            )
+            body.append(Note(Term(text)))
     return [*body, *_ranking_items(x), *appendix(*rest)]
 
 

@@ -252,7 +252,7 @@ def _reliability(x: Analysis) -> list[Floats]:
 
 def _fit(x: Analysis) -> Iterator[str]:
     fit = x.fit
-    if np.isfinite(fit.p):
+    if np.isfinite(fit.p) and x.has_likelihood:
         test = sentences.significance_test("χ²", [fit.df], fit.chisq, fit.p)
         if fit.p < 0.05:
             yield Term("The test of exact fit rejects the model, {}.", test)
@@ -262,7 +262,7 @@ def _fit(x: Analysis) -> Iterator[str]:
     known = [
         Term("{} = {}", k, sentences.coefficient(v, 3))
         for k, v in indices.items()
-        if np.isfinite(v)
+        if np.isfinite(v) and (k == "RMSR" or x.has_likelihood)
     ]
     if known:
         yield Term("The model has {}.", sentences.listed(known))
@@ -385,7 +385,7 @@ def _scale_cautions(x: Analysis) -> Iterator[str]:
 
 
 def _fit_cautions(x: Analysis) -> Iterator[str]:
-    if x.fit.rmsea > 0.08:
+    if x.fit.rmsea > 0.08 and x.has_likelihood:
         yield Term("RMSEA is above .08, which indicates a poor fit.")
-    if x.fit.tli < 0.9:
+    if x.fit.tli < 0.9 and x.has_likelihood:
         yield Term("TLI is below .90, which indicates a poor fit.")
