@@ -213,7 +213,13 @@ class _Clustering:
             self.settled["eps_cl"] = eps
         else:
             xi = DEFAULT_XI if self.options.xi is None else self.options.xi
-            self.keep(job.inline(sc.extract_xi, self.fitted(min_pts=min_pts), xi))
+            fit = job.inline(sc.extract_xi, self.fitted(min_pts=min_pts), xi)
+            if fit.cluster is None:
+                raise StatclustError(
+                    f"optics finds no cluster as steep as xi = {xi:g}. Give a smaller --xi, or cut "
+                    "the ordering at a height with --eps."
+                )
+            self.keep(fit)
             self.settled["xi"] = xi
 
     def by_number(self) -> None:

@@ -256,3 +256,8 @@ def test_mixed_types_and_passive_columns(run):
 def test_options_that_do_not_suit_the_algorithm(run, options, message):
     status, _, err = run("USArrests", *options.split())
     assert status == 1 and message in err
+
+
+def test_optics_says_what_to_do_if_no_cluster_is_steep_enough(run):
+    status, _, error = run("USArrests", "--algorithm", "optics", "--xi", "0.9")
+    assert status != 0 and "Give a smaller --xi" in error
