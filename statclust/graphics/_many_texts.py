@@ -50,11 +50,12 @@ class ManyTexts(TextBundle):
 
     def write_separately(self, ax: Axes) -> list[Text]:
         model, texts = self.model, []
-        style = {"rotation_mode": model.get_rotation_mode(), "parse_math": model.get_parse_math()}
+        mode, has_math = model.get_rotation_mode(), model.get_parse_math()
         for (x, y), kind, ink in zip(self.places, self.kinds, self.inks, strict=True):
-            texts.append(text := ax.text(x, y, self.distinct[kind], **style))
+            text = ax.text(x, y, self.distinct[kind], rotation_mode=mode, parse_math=has_math)
             text.update_from(model)
             text.set(color=tuple(ink), zorder=self.get_zorder(), in_layout=self.get_in_layout())
+            texts.append(text)
         return texts
 
     def draw(self, renderer: Any) -> None:
