@@ -83,7 +83,7 @@ def _public_module(kind: type) -> str:
     if parts[0] == "statclust":
         for package in ("statclust", ".".join(parts[:2])):
             module = sys.modules[package]
-            # Only a package with a stub has `__getattr__`. The others' names are for our own use.
-            if "__getattr__" in vars(module) and kind.__name__ in module.__all__:
+            # Only a package with a stub has `__dir__`. The others' names are for our own use.
+            if "__dir__" in vars(module) and kind.__name__ in module.__all__:
                 return package
     return kind.__module__
