@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, ParamSpec, TypeVar, cast
 
+import pandas as pd
+
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
@@ -20,7 +22,9 @@ def later(
     The answer must be the same whenever it is asked for. So `compute` may not raise, warn or draw
     random numbers, and no argument may be the user's own array, which they could change meanwhile.
     """
-    return cast(Value, Pending(compute, *args, **kwargs))
+    # An axis may be named meanwhile, which would make labels of 0, 1, 2. A view has its own name.
+    held = [x.view() if isinstance(x, pd.Index) else x for x in args]
+    return cast(Value, Pending(compute, *held, **kwargs))
 
 
 class Component:

@@ -56,7 +56,7 @@ class Design:
             j: codes_among(values[j], levels, self.terms.names[j], "level")
             for j, levels in self.levels.items()
         }
-        return self.matrix(values, codes, columns.index, slice(None), "newdata")[0]
+        return self.matrix(values, codes, columns.index.view(), slice(None), "newdata")[0]
 
     def new_response(self, newdata: Any) -> Any:
         assert self.terms.response is not None

@@ -150,7 +150,9 @@ class Columns:
 
 
 def _rows(x: Any, name: str) -> pd.Index:
-    return converted(x, name).index if isinstance(x, pd.Series) else as_frame(x, name).index
+    # What a namespace holds was not made plain on its way into the package.
+    x = converted(x, name)
+    return x.index if isinstance(x, pd.Series) else as_frame(x, name).index
 
 
 def _numbered(x: Any) -> Any:

@@ -28,5 +28,4 @@ from statclust.base._stream import Stream
 from statclust.base._structure import StrOptions, Verbatim, attribute_lines, str_lines, values_line
 from statclust.base._summary import ComponentSummary, VectorSummary
 from statclust.base._table import coded_levels, exclusions, table
-from statclust.base._twister import draw_distinct, next_position, next_uniform, sample_room
 from statclust.base._unnamed import UnnamedVector

@@ -226,7 +226,7 @@ def _categories(axis: pd.Index) -> tuple[NDArray[np.int64], Any]:
     """The code of each label, and the different labels."""
     is_plain = type(axis) is pd.Index and (axis.dtype == np.int64 or axis.dtype == "str")
     if is_plain and len(axis) and axis.is_unique and not axis.hasnans:
-        return np.arange(len(axis)), axis if axis.name is None else axis.rename(None)
+        return np.arange(len(axis)), axis.rename(None)
     codes, levels = axis.to_flat_index().infer_objects().factorize()
     return codes, list(levels)
 

@@ -137,7 +137,7 @@ def _basis(table: NumericTable, centre: pd.Series, argument: str) -> tuple[Float
                 argument,
             )
         )
-    names = table.columns if kept.all() else table.columns[kept]
+    names = table.columns.view() if kept.all() else table.columns[kept]
     return basis, triangle, None if is_default_axis(table.columns) else names
 
 

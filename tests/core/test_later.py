@@ -48,3 +48,31 @@ def test_naming_one_results_axis_leaves_the_next_unnamed():
     for make in (lambda: named_axis("a", "b"), lambda: numbered_axis(2, "PC")):
         make().name = "mine"
         assert make().name is None
+
+
+def test_naming_an_axis_does_not_change_what_is_computed_later():
+    x = np.array(sc.data("iris").iloc[::5, :4])
+    d = sc.dist(x)
+    medoids, widths, tests = sc.pam(d, 2), sc.silhouette([1, 2] * 15, d), sc.corr_test(x)
+    medoids.clustering.index.name = widths.sil_width.index.name = tests.r.index.name = "mine"
+    assert medoids.medoids.tolist() == medoids.id_med.tolist()
+    assert (widths.labels[0], tests.ci.index[0]) == ("1", "V1-V2")
+
+
+def test_naming_a_results_axis_leaves_the_data_unnamed():
+    iris = sc.data("iris").iloc[50:].reset_index(drop=True)
+    iris["Species"] = iris["Species"].astype(str)
+    sc.predict(sc.lda("Species ~ .", data=iris), iris).x.index.name = "mine"
+    response = iris["Species"]
+    sc.roc(response, iris["Petal.Width"]).original_predictor.index.name = "mine"
+    assert iris.index.name is response.index.name is None
+
+
+def test_naming_the_scores_leaves_the_loadings_unnamed():
+    x = sc.data("mtcars").iloc[:, :6]
+    for fit in (sc.princomp(x), sc.factanal(x, 1, scores="regression")):
+        fit.scores.columns.name = "mine"
+        assert fit.loadings.columns.name is None
+    components = sc.prcomp(x)
+    components.x.columns.name = "mine"
+    assert components.rotation.columns.name is None

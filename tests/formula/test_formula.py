@@ -165,3 +165,10 @@ def test_components_that_are_read_late_ignore_changes_to_the_data():
     pd.testing.assert_frame_equal(fit.residuals, expected_fit.residuals)
     pd.testing.assert_series_equal(curve.cases, expected_curve.cases)
     pd.testing.assert_series_equal(curve.response, expected_curve.response)
+
+
+def test_a_table_in_a_namespace_gives_plain_row_labels():
+    iris = sc.data("iris")
+    x = iris.iloc[:, :4].set_axis(pd.Index(range(1, 151), dtype="int64[pyarrow]"))
+    namespace = {"__builtins__": {}, "x": x, "group": iris["Species"].to_numpy()}
+    assert sc.manova("x ~ group", data=namespace).residuals.index.dtype != x.index.dtype

@@ -294,7 +294,8 @@ def _sorted(labels: Ints, found: Widths, index: pd.Index, call: str) -> Silhouet
     order = np.lexsort((-found[1], labels))
     in_order = index.take(order)
     cluster, neighbor, widths = (
-        pd.Series(x[order], in_order, copy=False) for x in (labels + 1, found[0] + 1, found[1])
+        pd.Series(x[order], in_order.view(), copy=False)
+        for x in (labels + 1, found[0] + 1, found[1])
     )
     return Silhouette(cluster, neighbor, widths, True, later(_names, index, order), call)
 

@@ -188,7 +188,8 @@ def corr_test(
     sizes = n[0, 0] if has_one_size else n[rows, columns]
     with np.errstate(divide="ignore", invalid="ignore"):
         sef = 1 / np.sqrt(sizes - 3)
-    pairs = _Pairs(rows, columns, axes, minlength, r[rows, columns], sef.copy(), raw, corrected)
+    names = [None if axis is None else axis.view() for axis in axes]
+    pairs = _Pairs(rows, columns, names, minlength, r[rows, columns], sef.copy(), raw, corrected)
     is_symmetric = y is None
     if y is not None and sef.ndim:
         sef = labelled(sef.reshape(r.T.shape).T)
@@ -206,7 +207,7 @@ def corr_test(
         ci=later(pairs.intervals, alpha, is_symmetric) if ci else None,
         ci2=later(pairs.with_adjusted_p, alpha, is_symmetric) if ci else None,
         ci_adj=later(pairs.widened, alpha, adjust, is_symmetric) if ci else None,
-        stars=later(_starred, r, p, axes),
+        stars=later(_starred, r, p, *axes),
         method=method,
         alpha=alpha,
     )
@@ -302,7 +303,7 @@ class _Pairs:
             return [_undefined(np.tanh(centre + side), self.r) for side in (-margin, margin)]
 
 
-def _starred(r: Floats, p: Floats, axes: list[pd.Index | None]) -> pd.DataFrame:
+def _starred(r: Floats, p: Floats, *axes: pd.Index | None) -> pd.DataFrame:
     numbers, places = np.unique(round_values(r.ravel(), 2), return_inverse=True)
     shown = np.array(["NA" if np.isnan(x) else label_text(x) for x in numbers], object)
     marks = np.array(["***", "**", "*", " ", "?"], object)

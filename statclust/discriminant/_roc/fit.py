@@ -305,7 +305,7 @@ def _paired(response: Any, predictor: Any, data: Any) -> tuple[pd.Series, pd.Ser
     labelled = [isinstance(x, pd.Series | pd.DataFrame | str) for x in (response, predictor)]
     paired = lined_up(scores if all(labelled) else scores.array, truth.index, "predictor")
     paired = paired.copy()
-    paired.index, paired.name = truth.index, scores.name
+    paired.index, paired.name = truth.index.view(), scores.name
     return truth.copy(), paired
 
 

@@ -358,7 +358,7 @@ def prcomp(
         design=model.design,
         sdev=sdev,
         rotation=mark_matrix(pd.DataFrame(axes[:, :kept], table.columns, names)),
-        x=model.by_case(values @ axes[:, :kept], names) if flag("retx", retx) else None,
+        x=model.by_case(values @ axes[:, :kept], names.view()) if flag("retx", retx) else None,
     )
 
 
@@ -453,14 +453,16 @@ def princomp(
         cases = model.table
         if covmat is not None:
             cases = matching_columns(cases.matrix(cases.values), variables, "x")
-        case_scores = model.by_case(projected(cases.values, given.center, spreads, axes), names)
+        case_scores = model.by_case(
+            projected(cases.values, given.center, spreads, axes), names.view()
+        )
     return Princomp(
         center=None if given.center is None else pd.Series(given.center, variables),
         scale=pd.Series(spreads, variables),
         na_action=model.dropped if model else None,
         design=model.design if model else None,
         sdev=pd.Series(np.sqrt(np.maximum(values, 0)), names),
-        loadings=as_loadings(axes, variables, names),
+        loadings=as_loadings(axes, variables, names.view()),
         n_obs=given.n_obs,
         scores=case_scores,
         call="",

@@ -263,10 +263,10 @@ def factanal(
             else bartlett_weights(pattern, best.point)
         )
         cases = model.table.values
-        case_scores = model.by_case(standardised(cases, cases) @ weights, columns)
+        case_scores = model.by_case(standardised(cases, cases) @ weights, columns.view())
     return Factanal(
         converged=True,
-        loadings=as_loadings(pattern, names, columns, phi),
+        loadings=as_loadings(pattern, names, columns.view(), phi),
         unrotated=as_loadings(unrotated, names, columns),
         rotation=rotation,
         rotation_converged=turn is None or turn.converged,
@@ -281,7 +281,7 @@ def factanal(
         dof=dof,
         method="mle",
         rotmat=labelled_square(_sorted_rotation(unrotated, turn, solution) if turn else None),
-        phi=labelled_square(solution.phi, columns),
+        phi=labelled_square(solution.phi, columns.view()),
         scores=case_scores,
         statistic=statistic,
         pval=None if statistic is None else upper_tail(statistic, dof),

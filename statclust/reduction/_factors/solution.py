@@ -358,7 +358,8 @@ def shared_components(
     matrix, names, pattern = given.matrix.values, given.matrix.columns, solution.loadings
     in_order = numbered_axis(pattern.shape[1], prefix)
     columns = named_axis(*(f"{prefix}{j + 1}" for j in solution.order))
-    loadings, phi = as_loadings(pattern, names, columns), labelled_square(solution.phi, columns)
+    loadings = as_loadings(pattern, names, columns)
+    phi = labelled_square(solution.phi, columns.view())
     structure = pattern if solution.phi is None else pattern @ solution.phi
     model = structure @ pattern.T
     correlations = unit_diagonal(matrix)
@@ -373,7 +374,7 @@ def shared_components(
     return {
         "loadings": loadings,
         "unrotated": as_loadings(unrotated, names, in_order),
-        "structure": as_loadings(structure.copy(), names, columns),
+        "structure": as_loadings(structure.copy(), names, columns.view()),
         "phi": phi,
         "rot_mat": labelled_square(turn.matrix if turn else None),
         "rotation_converged": turn is None or turn.converged,
@@ -387,7 +388,7 @@ def shared_components(
         "cor": given.kind,
         "latent": given.latent,
         "covariances": labelled_square(given.covariances(), names),
-        "r_scores": labelled_square(r_scores, columns),
+        "r_scores": labelled_square(r_scores, columns.view()),
         "n_obs": given.n_obs,
         "n_dropped": given.cases.values.shape[0] - given.n_obs if given.cases else 0,
         "n_incomplete": (given.n_obs or 0) - (given.n_complete or 0) if given.cases else 0,
