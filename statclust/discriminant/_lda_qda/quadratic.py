@@ -92,10 +92,12 @@ class QDA(Classifier):
     def _squared_distances(self, x: Floats) -> Floats:
         # With the cases in columns, since NumPy is slow along short rows.
         centres, squares = self.means.to_numpy(), np.empty((len(self.ldet), len(x)))
+        # A pickle changes the layout, on which the last bits depend.
+        spherings = np.ascontiguousarray(self.scaling.T)
         for rows in row_blocks(x):
             cases = np.ascontiguousarray(x[rows].T)
             for group, centre in enumerate(centres):
-                sphered = self.scaling[:, :, group].T @ (cases - centre[:, None])
+                sphered = spherings[group] @ (cases - centre[:, None])
                 np.einsum("ij,ij->j", sphered, sphered, out=squares[group, rows])
         return squares.T
 
