@@ -31,6 +31,8 @@ _PATIENCE = 2.0
 # A loop calls many kernels. At the usual patience, each could cost its share in every later run.
 _CALLS_OF_A_LOOP, _PATIENCE_IN_A_LOOP = 100, 0.25
 
+# A thread's own time does not grow with the load on the machine. Not every platform keeps it.
+_clock = getattr(time, "thread_time", time.perf_counter)
 _helpers: set[Callable[..., Any]] = set()
 _compiler_lock = threading.Lock()
 
@@ -84,11 +86,10 @@ class Kernel(Generic[Arguments, Value]):
         return compiled if load(compiled, args) else None
 
     def _interpret(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        # The thread's own time does not grow with the load on the machine.
-        started = time.thread_time()
+        started = _clock()
         with np.errstate(all="ignore"):
             value = self._source(*args, **kwargs)
-        seconds = time.thread_time() - started
+        seconds = _clock() - started
         self._seconds_interpreted += seconds
         self._calls_interpreted += 1
         Kernel._seconds_of_all += seconds
