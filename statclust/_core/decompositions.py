@@ -11,6 +11,7 @@ import pandas as pd
 
 from statclust._core.frames import Floats, Ints, Mask, name_items
 from statclust._core.large_matrices import is_positive_definite, nonzero_eigen
+from statclust._entry.blas import blas_threads_for
 from statclust._errors import StatclustError
 from statclust.reporting import Term
 
@@ -98,7 +99,8 @@ def independent_columns(x: Floats) -> Mask:
 
 def right_singular(x: Floats) -> tuple[Floats, Floats]:
     """Singular values, and the right vectors in columns, signed as R's `svd` signs them."""
-    _, values, vectors = np.linalg.svd(x, full_matrices=False)
+    with blas_threads_for(x.size * min(x.shape)):
+        _, values, vectors = np.linalg.svd(x, full_matrices=False)
     return values, vectors.T
 
 

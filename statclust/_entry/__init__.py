@@ -1,7 +1,8 @@
 """The one way into every public function and method.
 
-It turns other libraries' data into plain pandas and NumPy, explains a call that does not fit, and
-hands the call and the data's variable labels on to the result.
+It turns other libraries' data into plain pandas and NumPy, explains a call that does not fit,
+limits the threads of its linear algebra, and hands the call and the data's variable labels on to
+the result.
 """
 
 import inspect
@@ -11,6 +12,7 @@ from functools import cache, wraps
 from itertools import chain, repeat
 from typing import Any
 
+from statclust._entry.blas import blas_threads_for, cost_of_products
 from statclust._entry.intake import converted
 from statclust._entry.keywords import (
     check_call,
@@ -39,8 +41,13 @@ def entry(function: Callable[..., Any], is_method: bool = False) -> Callable[...
             kwargs = {name: converted(x, name) for name, x in kwargs.items()}
             if has_options:
                 refuse_r_spellings(function, kwargs)
+        given = (*args, *kwargs.values())
         try:
-            result = function(*args, **kwargs)
+            if cost := cost_of_products(given):
+                with blas_threads_for(cost):
+                    result = function(*args, **kwargs)
+            else:
+                result = function(*args, **kwargs)
         except TypeError as error:
             # Only a call that failed is examined, so that a good one costs nothing.
             if has_options and isinstance(error, ArgumentError) and error.keyword in kwargs:
@@ -49,7 +56,7 @@ def entry(function: Callable[..., Any], is_method: bool = False) -> Callable[...
             raise
         if isinstance(result, Public) and not is_method:
             result._record_call(function, args, kwargs)
-        hand_on_labels((*args, *kwargs.values()), result)
+        hand_on_labels(given, result)
         return result
 
     return entered
