@@ -10,12 +10,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, Self, TypeVar
 
+from statclust._core.frames import Floats
 from statclust._errors import StatclustError
 
 Task = TypeVar("Task")
 Value = TypeVar("Value")
 
 QUIET_SECONDS = 2.0
+_BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 50_000, 500
 _WORKER = "statclust worker"
 
 
@@ -108,3 +110,9 @@ def row_ranges(n_rows: int, cost_per_row: float) -> list[tuple[int, int]]:
     """Runs of rows that each take some tens of milliseconds, at a nanosecond a unit of cost."""
     step = max(int(2e7 / max(cost_per_row, 1)), 1)
     return [(first, min(first + step, n_rows)) for first in range(0, n_rows, step)]
+
+
+def row_blocks(x: Floats) -> Iterator[slice]:
+    """Runs of rows that stay in the processor's cache."""
+    step = max(_BLOCK_CELLS // x.shape[1], _FEWEST_BLOCK_ROWS)
+    return (slice(first, first + step) for first in range(0, len(x), step))

@@ -25,7 +25,13 @@ def weighted_sample(stream: Stream, weights: Floats, count: int, replace: bool) 
         queue = np.argsort(shares >= 1, kind="stable")
         stream.advance(_by_aliases, shares, queue, np.count_nonzero(shares < 1), items, drawn)
         return drawn
-    _sort_largest_first(probabilities, items)
+    # Only ties need R's own sort, which is five times slower than NumPy's.
+    order = np.argsort(-probabilities)
+    ordered = probabilities[order]
+    if np.count_nonzero(ordered[1:] == ordered[:-1]):
+        _sort_largest_first(probabilities, items)
+    else:
+        probabilities, items = ordered, order
     uniforms = stream.uniforms(count)
     if replace:
         return items[probabilities[:-1].cumsum().searchsorted(uniforms)]

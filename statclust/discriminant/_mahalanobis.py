@@ -17,6 +17,7 @@ from statclust._core.frames import (
     square_table,
 )
 from statclust._core.types import Data, Numbers
+from statclust._core.work import row_blocks
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis
 
@@ -65,13 +66,15 @@ def mahalanobis(
         )
     cases = matching_columns(x, columns, "x")
     cases.refuse_infinite("mahalanobis()")
-    offsets = cases.values - (0.0 if center is False else _centre(center, columns))
-    if flag("inverted", inverted):
-        weighted = offsets @ matrix.values
-    else:
+    centre, inverse = 0.0 if center is False else _centre(center, columns), matrix.values
+    if not flag("inverted", inverted):
         require_full_rank(matrix.values, columns, "mahalanobis()")
-        weighted = offsets @ np.linalg.inv(matrix.values)
-    return pd.Series(np.einsum("ij,ij->i", weighted, offsets), cases.index, copy=False)
+        inverse = np.linalg.inv(matrix.values)
+    distances = np.empty(len(cases.values))
+    for rows in row_blocks(cases.values):
+        offsets = cases.values[rows] - centre
+        np.einsum("ij,ij->i", offsets @ inverse, offsets, out=distances[rows])
+    return pd.Series(distances, cases.index, copy=False)
 
 
 def _centre(center: Any, columns: pd.Index) -> Any:

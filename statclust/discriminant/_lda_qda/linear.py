@@ -18,6 +18,7 @@ from statclust._core.decompositions import (
 from statclust._core.frames import Floats, is_dask
 from statclust._core.labelled import numbered_axis
 from statclust._core.types import Data, Vector
+from statclust._core.work import row_blocks
 from statclust._errors import StatclustError, warn
 from statclust._formula import by_case
 from statclust.discriminant._lda_qda.classifier import (
@@ -35,7 +36,6 @@ from statclust.discriminant._lda_qda.robust import t_estimates
 from statclust.discriminant._lda_qda.training import (
     Training,
     grouped,
-    row_blocks,
     training_model,
 )
 from statclust.reporting import Term

@@ -10,6 +10,7 @@ from statclust._core.arguments import finite_number, flag, match_option
 from statclust._core.decompositions import is_clearly_positive, require_full_rank
 from statclust._core.frames import Floats
 from statclust._core.types import Data, Vector
+from statclust._core.work import row_blocks
 from statclust._errors import StatclustError
 from statclust.discriminant._lda_qda.classifier import (
     Classifier,
@@ -23,7 +24,7 @@ from statclust.discriminant._lda_qda.classifier import (
 )
 from statclust.discriminant._lda_qda.partitioned import is_lazy, lazy_prediction
 from statclust.discriminant._lda_qda.robust import t_estimates
-from statclust.discriminant._lda_qda.training import Training, row_blocks, training_cases
+from statclust.discriminant._lda_qda.training import Training, training_cases
 
 
 class QDA(Classifier):

@@ -1,7 +1,7 @@
 """Cases in known groups, which every discriminant function starts from, and their descriptives."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -38,7 +38,6 @@ from statclust.reporting import Term
 # Up to this many cells, group means are R's to the last bit. A first case that equals its group's
 # mean then deviates by exactly 0 in both programs, and that deviation's sign decides the axes'.
 _EXACT_CELLS = 200_000
-_BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 50_000, 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,12 +211,6 @@ class Training:
                 f"the least is {values.min():.7g}."
             )
         return values[self.occupied] if len(values) > len(self.groups) else values
-
-
-def row_blocks(x: Floats) -> Iterator[slice]:
-    """Runs of rows that stay in the processor's cache."""
-    step = max(_BLOCK_CELLS // x.shape[1], _FEWEST_BLOCK_ROWS)
-    return (slice(first, first + step) for first in range(0, len(x), step))
 
 
 def training_cases(

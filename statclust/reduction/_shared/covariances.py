@@ -117,10 +117,9 @@ def sample_covariances(table: NumericTable | PartitionedTable, job: str) -> Cova
         return Covariances(matrix, n, table.census.means)
     # In the steps of R's cov.wt, because the signs of eigenvectors can hang on the last bit.
     # A constant column's mean can be a bit off its one value, which would leave it a variance.
-    center = np.where(
-        table.constant_columns(), table.values[0], column_sums(table.values * (1 / n))
-    )
-    deviations = np.subtract(table.values, center, order="F")
+    deviations = np.array(table.values, order="F")
+    center = np.where(table.constant_columns(), deviations[0], column_sums(deviations * (1 / n)))
+    deviations -= center
     deviations *= math.sqrt(1 / n)
     upper = dsyrk(1.0, deviations, trans=True)
     products = upper + upper.T

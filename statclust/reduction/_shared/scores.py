@@ -10,11 +10,11 @@ import pandas as pd
 from statclust._core.dask.table import PartitionedTable, each_row
 from statclust._core.decompositions import dependent_columns, symmetric_power
 from statclust._core.frames import Floats, has_missing
+from statclust._core.work import row_blocks
 from statclust._errors import StatclustError
 from statclust.reduction._shared.extractions import pseudo_inverse, with_diagonal
 
 SCORINGS = ("regression", "Thurstone", "tenBerge", "Anderson", "Bartlett", "Harman")
-_CELLS_AT_ONCE = 2**14
 
 
 def regression_weights(matrix: Floats, structure: Floats) -> Floats:
@@ -90,9 +90,8 @@ def in_units(centres: Any, spreads: Any, values: Floats) -> Floats:
 
 def projected(values: Floats, centres: Any, spreads: Any, axes: Floats) -> Floats:
     """``in_units(...) @ axes``, in runs of rows that stay in the processor's cache."""
-    scores, step = np.empty((len(values), axes.shape[1])), max(_CELLS_AT_ONCE // len(axes), 64)
-    for first in range(0, len(values), step):
-        rows = slice(first, first + step)
+    scores = np.empty((len(values), axes.shape[1]))
+    for rows in row_blocks(values):
         np.matmul(in_units(centres, spreads, values[rows]), axes, out=scores[rows])
     return scores
 
