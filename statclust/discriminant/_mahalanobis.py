@@ -69,7 +69,7 @@ def mahalanobis(
     centre, inverse = 0.0 if center is False else _centre(center, columns), matrix.values
     if not flag("inverted", inverted):
         require_full_rank(matrix.values, columns, "mahalanobis()")
-        inverse = np.linalg.inv(matrix.values)
+        inverse = np.asarray(np.linalg.inv(matrix.values))
     distances = np.empty(len(cases.values))
     for rows in row_blocks(cases.values):
         offsets = cases.values[rows] - centre

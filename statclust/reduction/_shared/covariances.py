@@ -116,8 +116,8 @@ def sample_covariances(table: NumericTable | PartitionedTable, job: str) -> Cova
         matrix = NumericTable(quick_pearson(table, False), table.columns, table.columns)
         return Covariances(matrix, n, table.census.means)
     # In the steps of R's cov.wt, because the signs of eigenvectors can hang on the last bit.
-    # A constant column's mean can be a bit off its one value, which would leave it a variance.
     deviations = np.array(table.values, order="F")
+    # A constant column's mean can be a bit off its one value, which would leave it a variance.
     center = np.where(table.constant_columns(), deviations[0], column_sums(deviations * (1 / n)))
     deviations -= center
     deviations *= math.sqrt(1 / n)
