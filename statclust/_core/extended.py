@@ -148,7 +148,7 @@ def square_root(a: Extended) -> Extended:
     return _rounded(first, second, _remainder(a, (first, second), (first, second)) / (2.0 * first))
 
 
-@kernel(small=20_000)
+@kernel(small=50_000)
 def _add_columns(
     cells: Floats, n_rows: int, down: int, across: int, kind: int, totals: Floats, room: Floats
 ) -> None:
