@@ -27,7 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # What all kernels together may spend in the interpreter before Numba is started.
 INTERPRETER_SECONDS = 0.08
 # A kernel that is not in the cache is compiled when it alone has spent this multiple of that.
-_PATIENCE = 2.0
+_PATIENCE = 3.0
 # A loop calls many kernels. At the usual patience, each could cost its share in every later run.
 _CALLS_OF_A_LOOP, _PATIENCE_IN_A_LOOP = 100, 0.25
 

@@ -235,14 +235,13 @@ def kmeans(
             total_sum_of_squares(table.values),
         )
     warn_of_trouble(run, iter_max)
-    tot_withinss = vector_sum(run.withinss)
     return KMeans(
         cluster=cluster,
         centers=later(_labelled_centres, run.centres, table.columns),
         totss=totss,
         withinss=run.withinss,
-        tot_withinss=tot_withinss,
-        betweenss=totss - tot_withinss,
+        tot_withinss=run.tot_withinss,
+        betweenss=totss - run.tot_withinss,
         size=run.sizes,
         iter=run.iterations,
         ifault=run.ifault,

@@ -158,7 +158,7 @@ def total_sum_of_squares(x: Floats) -> float:
     return float(squares_about_means(cells, n_columns, np.zeros((3, rows_at_once * n_columns))))
 
 
-@kernel(small=25_000)
+@kernel(small=SMALL)
 def squares_about_means(cells: Floats, n_columns: int, room: Floats) -> float:
     """`room` is a whole number of rows wide, and has a centre and a running pair for each cell."""
     width, n, high, low = room.shape[1], len(cells) // n_columns, 0.0, 0.0

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -44,6 +45,10 @@ class Run:
     iterations: int
     #: Only Hartigan-Wong reports success with a code.
     ifault: int | None
+
+    @cached_property
+    def tot_withinss(self) -> float:
+        return vector_sum(self.withinss)
 
 
 #: Told now and then how many more iterations are done. It may raise to stop the run.
@@ -161,9 +166,11 @@ def best_run(
 def _is_better(run: Run, best: Run) -> bool:
     """By R's sums of `withinss`, which are needed only if plain sums are close."""
     ours, theirs = run.withinss.tolist(), best.withinss.tolist()
-    if ours == theirs or sum(ours) > sum(theirs) * (1 + MARGIN):
+    # With eleven spare bits, R adds numbers of like size exactly, and so in any order.
+    is_same = sorted(ours) == sorted(theirs) and sum(ours) < 2**10 * min(ours)
+    if is_same or sum(ours) > sum(theirs) * (1 + MARGIN):
         return False
-    return vector_sum(run.withinss) < vector_sum(best.withinss)
+    return run.tot_withinss < best.tot_withinss
 
 
 def warn_of_trouble(run: Run, iter_max: int) -> None:
