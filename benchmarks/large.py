@@ -13,7 +13,7 @@ import psutil
 import statclust as sc
 
 FILES, ROWS, COLUMNS, K = 200, 50_000, [f"v{j + 1}" for j in range(20)], 5
-WORKERS, WORKER_BYTES = 2, 700 * 10**6
+WORKERS, WORKER_BYTES = 2, 800 * 10**6
 MEANS = 3 * np.random.default_rng(0).normal(size=(K, len(COLUMNS)))
 # Arrow and NumPy reuse each other's freed memory, and it is not handed back after each partition.
 ALLOCATOR = {

@@ -78,17 +78,18 @@ def _announce() -> None:
 
 
 class _Cache(FunctionCache):
-    """Numba's cache, quick to read, aware of helpers in other files, and mended if damaged."""
+    """Numba's cache, quick to read, mended if damaged, and aware of what other files add."""
 
     def __init__(self, source: Source, helpers: list[Source]) -> None:
         super().__init__(source)
         files = sorted({inspect.getfile(helper) for helper in helpers})
-        self._helpers_digest = hashlib.sha256(
-            b"".join(Path(file).read_bytes() for file in files)
-        ).digest()
+        values = (f.__globals__.get(x) for f in (source, *helpers) for x in f.__code__.co_names)
+        constants = repr([x for x in values if isinstance(x, int | float)]).encode()
+        texts = (Path(file).read_bytes() for file in files)
+        self._digest = hashlib.sha256(b"".join([constants, *texts])).digest()
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return super()._index_key(signature, codegen), self._helpers_digest
+        return super()._index_key(signature, codegen), self._digest
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # A refresh imports all that Numba can compile, SciPy's linear algebra included, which is

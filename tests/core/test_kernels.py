@@ -163,6 +163,15 @@ def test_a_change_to_a_helper_in_another_file_is_compiled(empty_cache, tmp_path)
         assert kernels.Kernel(helped, small=0)(np.arange(2.0)) == position
 
 
+def test_a_change_to_an_imported_number_is_compiled(empty_cache):
+    def constant(x):
+        return x[IMPORTED]  # noqa: F821
+
+    for position in (0, 1):
+        globals()["IMPORTED"] = position
+        assert kernels.Kernel(constant, small=0)(np.arange(2.0)) == position
+
+
 @kernels.helper
 def weighted(x, position, weight=2.0):
     return weight * x[position]
