@@ -26,7 +26,6 @@ _WITH_FORMULA = {
 _SPACING = re.compile(
     r"""(`[^`]*`|"[^"]*"|'[^']*'|\b[\d.]+e[-+]\d)|(?<=[\w.)\]`"'])\s*([-~+*&|]|[<>=!]=?)\s*|,\s*"""
 )
-_HELD_AS_DATA = (pd.DataFrame, pd.Series)
 _signature = cache(inspect.signature)
 
 
@@ -38,8 +37,6 @@ def recorded_call(function: Any, args: Sequence[Any], kwargs: Mapping[str, Any])
 
 def _without_data(value: Any) -> Any:
     """No more than the call shows, so that it neither holds the data nor changes with them."""
-    if isinstance(value, _HELD_AS_DATA):
-        return ...
     if isinstance(value, list | tuple | np.ndarray):
         is_short = getattr(value, "ndim", 1) == 1 and len(value) <= _MOST_WRITTEN_OUT
         return list(value) if is_short and all(map(pd.api.types.is_scalar, value)) else ...

@@ -1,7 +1,7 @@
 """Reading users' tables as numbers, and naming their rows and columns in messages."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -242,9 +242,9 @@ def is_vector(x: Any) -> bool:
     """True for what R would hold as a vector and not as a matrix or data frame."""
     if isinstance(x, list | tuple):
         return not any(map(pd.api.types.is_list_like, x))
-    if isinstance(x, pd.DataFrame | range):
-        return isinstance(x, range)
-    return getattr(converted(x), "ndim", None) == 1
+    if isinstance(x, (pd.Series, pd.DataFrame)):
+        return x.ndim == 1
+    return isinstance(x, range) or getattr(converted(x), "ndim", None) == 1
 
 
 def as_series(x: Any, argument: str = "x") -> pd.Series:
@@ -262,12 +262,12 @@ def as_series(x: Any, argument: str = "x") -> pd.Series:
 
 def is_numeric(column: pd.Series) -> bool:
     return (
-        _holds_numbers(column.dtype)
+        holds_numbers(column.dtype)
         or pd.api.types.infer_dtype(column, skipna=True) in _NUMERIC_CONTENT
     )
 
 
-def _holds_numbers(dtype: Any) -> bool:
+def holds_numbers(dtype: Any) -> bool:
     return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
 
 
@@ -281,17 +281,18 @@ def _column_named(name: Any) -> pd.Index:
     return named_axis(name) if type(name) is str else pd.Index([name])
 
 
-def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F"] = "C") -> NumericTable:
+def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F", "K"] = "C") -> NumericTable:
     """`x` as floats, with NaN for missing. Value labels give their codes; other text is refused.
 
-    A DataFrame holds its numbers column by column, so `order` "F" saves a copy of one.
+    A DataFrame holds its numbers column by column, so `order` "F" saves a copy of one. "K" keeps
+    either layout.
     """
     if isinstance(x, NumericTable):
         values, index, columns = x.values, x.index, x.columns
-    elif type(x) is np.ndarray and x.ndim in (1, 2) and x.size and _holds_numbers(x.dtype):
+    elif type(x) is np.ndarray and x.ndim in (1, 2) and x.size and holds_numbers(x.dtype):
         values = x.reshape(len(x), -1)
         index, columns = map(_default_axis, values.shape)
-    elif isinstance(x, pd.Series) and len(x) and _holds_numbers(x.dtype):
+    elif isinstance(x, pd.Series) and len(x) and holds_numbers(x.dtype):
         values, index = x.to_numpy()[:, None], x.index.view()
         columns = _column_named(x.name)
     else:
@@ -306,7 +307,7 @@ def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F"] = "C") -
 def _floats(frame: pd.DataFrame, argument: str) -> Floats:
     if 0 in frame.shape:
         raise StatclustError(f"{argument} has no {'columns' if len(frame) else 'rows'}.")
-    if all(map(_holds_numbers, frame.dtypes.values)):
+    if all(map(holds_numbers, frame.dtypes.values)):
         return frame.to_numpy(dtype=np.float64)
     frame = converted(frame, argument)
     require_numeric(frame, argument)
@@ -326,23 +327,31 @@ def own_table(frame: pd.DataFrame, argument: str) -> NumericTable:
     return NumericTable(values, frame.index.copy(), frame.columns.copy())
 
 
-def require_complete(table: AnyTable, job: str) -> AnyTable:
-    """The same table, in memory or partitioned, if its squares can be summed."""
+def refuse_unsquarable(
+    table: Any, job: str, refuse_gaps: Callable[[str], None] | None = None
+) -> None:
+    """Infinite, huge and tiny values, in memory or partitioned. Missing ones pass by default."""
     if isinstance(table, NumericTable) and is_squarable(table.values):
         table.refuse_underflow(job)
-    else:
-        table.refuse_infinite(job)
-        table.refuse_missing(job)
-        table.refuse_extreme(job)
+        return
+    table.refuse_infinite(job)
+    if refuse_gaps:
+        refuse_gaps(job)
+    table.refuse_extreme(job)
+
+
+def require_complete(table: AnyTable, job: str) -> AnyTable:
+    """The same table, in memory or partitioned, if its squares can be summed."""
+    refuse_unsquarable(table, job, table.refuse_missing)
     return table
 
 
-def require_predictable(table: NumericTable) -> NumericTable:
+def require_predictable(table: NumericTable, job: str = "predict()") -> NumericTable:
     """New cases are measured against a fit, so they may lie as close together as they like."""
     if not is_squarable(table.values):
-        table.refuse_infinite("predict()")
-        table.refuse_missing("predict()")
-        table.refuse_overflow("predict()")
+        table.refuse_infinite(job)
+        table.refuse_missing(job)
+        table.refuse_overflow(job)
     return table
 
 
@@ -384,7 +393,7 @@ def numeric_vector(x: Any, argument: str) -> Floats:
     """A number or a vector of numbers, as floats."""
     if type(x) in (int, float) or (type(x) is list and set(map(type, x)) <= {int, float}):
         return np.array(x, np.float64, ndmin=1)
-    if type(x) in (np.ndarray, pd.Series) and x.ndim == 1 and _holds_numbers(x.dtype):
+    if type(x) in (np.ndarray, pd.Series) and x.ndim == 1 and holds_numbers(x.dtype):
         return np.array(x if type(x) is np.ndarray else x.to_numpy(), np.float64)
     column = as_series(x, argument)
     if not is_numeric(column):

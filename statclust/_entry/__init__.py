@@ -43,10 +43,7 @@ def entry(function: Callable[..., Any], is_method: bool = False) -> Callable[...
                 refuse_r_spellings(function, kwargs)
         given = (*args, *kwargs.values())
         try:
-            if cost := cost_of_products(given):
-                with blas_threads_for(cost):
-                    result = function(*args, **kwargs)
-            else:
+            with blas_threads_for(cost_of_products(given)):
                 result = function(*args, **kwargs)
         except TypeError as error:
             # Only a call that failed is examined, so that a good one costs nothing.

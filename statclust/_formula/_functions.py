@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from statclust._core.factors import as_factor, codes_and_levels
-from statclust._core.frames import Floats, Mask, as_series, has_missing, is_numeric
+from statclust._core.frames import Floats, Mask, as_series, has_missing, holds_numbers, is_numeric
 from statclust._core.labelled import named_axis
 from statclust._rformat import axis_labels, is_default_axis, label_text, r_type
 from statclust.base import round_values
@@ -58,13 +58,9 @@ def _texts(x: pd.Series) -> NDArray[Any]:
     return np.array([*map(label_text, levels.tolist()), None], dtype=object)[codes]
 
 
-def _holds_numbers(x: pd.Series) -> bool:
-    return isinstance(x.dtype, np.dtype) and x.dtype.kind in "biuf"
-
-
 def _floats(x: pd.Series) -> Floats:
     """Of numbers, or of a factor whose levels are numbers."""
-    plain = x if _holds_numbers(x) else x.astype("Float64").astype(np.float64)
+    plain = x if holds_numbers(x.dtype) else x.astype("Float64").astype(np.float64)
     return np.asarray(plain.values, np.float64)
 
 
@@ -155,7 +151,7 @@ def cbind(parts: list[tuple[str, Any]]) -> pd.DataFrame:
 
 
 def _bound(name: str, x: Any) -> Floats:
-    if _holds_numbers(_column(x)):
+    if holds_numbers(_column(x).dtype):
         return _floats(x)
     try:
         return _as_numeric(x).to_numpy()

@@ -21,6 +21,7 @@ from statclust._core.frames import (
     matching_columns,
     name_items,
     numeric_table,
+    refuse_unsquarable,
 )
 from statclust._errors import StatclustError, warn
 from statclust._formula._design import Design, learn_design, picked, variable
@@ -139,7 +140,7 @@ def from_formula(formula: str, data: Any, subset: Any, na_action: Any, job: str)
     design, codes = learn_design(terms, learnt, used, kept)
     index = chosen if kept is rows else columns.index[kept]
     table, owners = design.matrix(used, codes, index, kept, "data")
-    _refuse_unusable(table, job)
+    refuse_unsquarable(table, job)
     response = None if terms.response is None else picked(values[-1], kept).copy()
     return ModelData(table, response, chosen, complete, action == "na.exclude", design, owners)
 
@@ -172,7 +173,7 @@ def from_table(
     if is_usable:
         table.refuse_underflow(job)
     else:
-        _refuse_unusable(table, job)
+        refuse_unsquarable(table, job)
     response = None if response is None else picked(response, kept).copy()
     return ModelData(table, response, chosen, complete, action == "na.exclude")
 
@@ -201,13 +202,6 @@ def _grouping(grouping: Any, index: pd.Index) -> pd.Series:
     if not is_vector(grouping) and getattr(grouping, "shape", ())[1:] == (1,):
         grouping = as_frame(grouping).iloc[:, 0]
     return lined_up(grouping, index, "grouping")
-
-
-def _refuse_unusable(table: NumericTable, job: str) -> None:
-    if not is_squarable(table.values):
-        table.refuse_infinite(job)
-        table.refuse_overflow(job)
-    table.refuse_underflow(job)
 
 
 def _gaps(value: Any) -> Mask:

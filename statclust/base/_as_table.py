@@ -102,8 +102,8 @@ def as_data_frame(
 
 def named_columns(x: Any) -> pd.DataFrame:
     """As a frame, with R's names for columns that have none."""
-    frame = x if isinstance(x, pd.DataFrame) else as_frame(x)
-    if frame is not x and is_vector(x):
+    frame = as_frame(x)
+    if is_vector(x):
         return frame.set_axis(["x"], axis=1)
     if is_default_axis(frame.columns):
         return frame.set_axis([f"V{position + 1}" for position in frame.columns], axis=1)

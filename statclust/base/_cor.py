@@ -19,10 +19,10 @@ from statclust._core.frames import (
     NumericTable,
     has_missing,
     is_dask,
-    is_squarable,
     is_vector,
     numeric_table,
     refuse_reordered,
+    refuse_unsquarable,
 )
 from statclust._core.memory import require_memory
 from statclust._core.result import Result
@@ -147,7 +147,7 @@ def _associate(
     job = "cor()" if correlate else "cov()"
     use = match_option("use", use, USES)
     method = match_option("method", method, ["pearson", "kendall", "spearman"])
-    x_is_vector, y_is_vector = _is_vector(x), _is_vector(y)
+    x_is_vector, y_is_vector = is_vector(x), is_vector(y)
     if y is None and x_is_vector:
         raise StatclustError(f"{job} of one vector is undefined. Give y too, or a table as x.")
     if is_dask(x) or is_dask(y):
@@ -164,12 +164,6 @@ def _associate(
         return float(values[0, 0])
     rows, columns = None if x_is_vector else left.columns, None if y_is_vector else right.columns
     return mark_matrix(pd.DataFrame(values, rows, columns, copy=False))
-
-
-def _is_vector(x: Any) -> bool:
-    if isinstance(x, (pd.Series, pd.DataFrame)):
-        return x.ndim == 1
-    return x is not None and is_vector(x)
 
 
 def _in_memory(
@@ -242,11 +236,8 @@ def require_pearson(method: str, job: str) -> None:
 
 
 def _refuse_unusable(table: Any, use: str, method: str, job: str) -> None:
-    if method == "pearson" and isinstance(table, NumericTable) and is_squarable(table.values):
-        table.refuse_underflow(job)
-    elif method == "pearson":
-        table.refuse_infinite(job)
-        table.refuse_extreme(job)
+    if method == "pearson":
+        refuse_unsquarable(table, job)
     if use == "all.obs":
         table.refuse_missing(job, 'Choose another use=, such as "complete.obs".')
 

@@ -253,7 +253,7 @@ def cells_of(x: Any, argument: str = "x") -> Cells:
     if isinstance(x, np.ndarray) and x.ndim > 2:
         flat = cells_of(x.ravel(), argument).values
         return Cells(flat.reshape(x.shape), [pd.RangeIndex(n) for n in x.shape], untitled=True)
-    frame = x if isinstance(x, pd.DataFrame) else as_frame(x, argument)
+    frame = as_frame(x, argument)
     values = numeric_table(frame, argument).values
     if (
         values[0, 0].is_integer()
@@ -261,7 +261,7 @@ def cells_of(x: Any, argument: str = "x") -> Cells:
         and not np.isnan(values).any()
     ):
         values = frame.to_numpy(dtype=np.int64)
-    if frame is not x and is_vector(x):
+    if is_vector(x):
         return Cells(values[:, 0], [frame.index], frame.index.name is None)
     return Cells(values, frame.axes, all(axis.name is None for axis in frame.axes))
 

@@ -95,7 +95,7 @@ def mvrnorm(
     cases += means
     names = _names(mu)
     if names is None and not (np.isscalar(sigma) or type(sigma) is np.ndarray):
-        names = (sigma if isinstance(sigma, pd.DataFrame) else as_frame(sigma)).index
+        names = as_frame(sigma).index
     return pd.Series(cases[0], names) if count == 1 else _as_matrix(cases, names)
 
 

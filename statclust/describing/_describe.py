@@ -186,7 +186,7 @@ def describe(
     frame = as_frame(x)
     if not frame.shape[1]:
         raise StatclustError("x has no columns.")
-    is_one_vector = frame is not x and is_vector(x)
+    is_one_vector = is_vector(x)
     if is_one_vector or is_default_axis(frame.columns):
         frame = frame.set_axis([f"X{j + 1}" for j in range(frame.shape[1])], axis=1)
     return _described(frame, plan, is_one_vector)

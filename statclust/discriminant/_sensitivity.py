@@ -212,7 +212,7 @@ class _Side(NamedTuple):
 
 
 def _outcomes(data: Any, reference: Any, wanted: Any, argument: str) -> _Outcomes:
-    if isinstance(data, pd.Series) or is_vector(data):
+    if is_vector(data):
         (levels, predicted, true), weights = _from_vectors(data, reference), None
         if len(levels) != 2 and wanted is None:
             raise StatclustError(

@@ -12,9 +12,9 @@ from statclust._core.frames import (
     LARGEST_SQUARABLE,
     NumericTable,
     as_frame,
-    is_squarable,
     name_items,
     numeric_table,
+    refuse_unsquarable,
     require_numeric,
 )
 from statclust._core.memory import require_memory
@@ -56,12 +56,8 @@ def checked_table(x: Any, job: str) -> NumericTable:
     except StatclustError:
         table = None
     table = table or _with_categories_as_numbers(as_frame(x))
-    if is_squarable(table.values):
-        table.refuse_underflow(job)
-    else:
-        table.refuse_infinite(job)
-        table.refuse_extreme(job)
-        table.refuse_empty_columns(job)
+    refuse_unsquarable(table, job)
+    table.refuse_empty_columns(job)
     return table
 
 

@@ -14,6 +14,7 @@ from statclust._core.frames import (
     as_frame,
     as_series,
     has_missing,
+    holds_numbers,
     is_squarable,
     numeric_table,
 )
@@ -257,7 +258,7 @@ def _two_variables(
 
 
 def _numbers(pair: list[pd.Series], names: tuple[str, str]) -> Floats:
-    if len(pair[0]) and all(isinstance(x.dtype, np.dtype) and x.dtype.kind in "biuf" for x in pair):
+    if len(pair[0]) and all(holds_numbers(x.dtype) for x in pair):
         return np.array([x.to_numpy() for x in pair], np.float64).T
     frame = pd.DataFrame({0: pair[0].array, 1: pair[1].array}, pair[0].index)
     return numeric_table(frame.set_axis(list(names), axis=1), "The data").values

@@ -14,11 +14,11 @@ from statclust._core.frames import (
     Mask,
     NumericTable,
     as_frame,
-    is_squarable,
     is_vector,
     name_items,
     numeric_table,
     require_complete,
+    require_predictable,
     same_labels,
 )
 from statclust._core.result import PrintsAsR, report_items
@@ -181,11 +181,7 @@ def _test_cases(test: Any, columns: pd.Index) -> NumericTable:
     else:
         fits = type(test) is np.ndarray and test.shape[1:] == (len(columns),)
     cases = numeric_table(test if fits else _test_frame(test, columns), "test")
-    if not is_squarable(cases.values):
-        cases.refuse_infinite("knn()")
-        cases.refuse_missing("knn()")
-        cases.refuse_overflow("knn()")
-    return cases
+    return require_predictable(cases, "knn()")
 
 
 def _test_frame(test: Any, columns: pd.Index) -> pd.DataFrame:

@@ -232,7 +232,7 @@ def as_dist(m: Data | Dist, diag: bool | None = None, upper: bool | None = None)
             diag=m.diag if diag is None else flag("diag", diag),
             upper=m.upper if upper is None else flag("upper", upper),
         )
-    is_condensed = not isinstance(m, pd.DataFrame) and is_vector(m)
+    is_condensed = is_vector(m)
     values, index = _from_condensed(numeric_vector(m, "m")) if is_condensed else _from_square(m)
     shown = diag is not None and flag("diag", diag), upper is not None and flag("upper", upper)
     return Dist(values, index, *shown)
@@ -248,7 +248,7 @@ def _from_condensed(values: Floats) -> tuple[Floats, pd.Index]:
 
 
 def _from_square(m: Data) -> tuple[Floats, pd.Index]:
-    table = numeric_table(m, "m", "K")  # type: ignore[arg-type]
+    table = numeric_table(m, "m", "K")
     n, n_columns = table.values.shape
     if n != n_columns:
         raise StatclustError(

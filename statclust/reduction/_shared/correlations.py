@@ -15,8 +15,8 @@ from statclust._core.frames import (
     NumericTable,
     has_missing,
     is_dask,
-    is_squarable,
     numeric_table,
+    refuse_unsquarable,
     same_labels,
 )
 from statclust._errors import StatclustError, warn
@@ -132,12 +132,7 @@ def _check_cases(table: NumericTable | PartitionedTable, n_obs: Any, job: str) -
     n = table.values.shape[0]
     if checked_n_obs(n_obs) not in (None, n):
         warn(Term("{} counts the data's {:,} rows, and not {}.", job, n, n_obs))
-    if isinstance(table, NumericTable) and is_squarable(table.values):
-        table.refuse_underflow(job)
-    else:
-        table.refuse_infinite(job)
-        table.refuse_empty_columns(job)
-        table.refuse_extreme(job)
+    refuse_unsquarable(table, job, table.refuse_empty_columns)
     if n < 2:
         raise StatclustError(f"{job} needs two rows or more.")
 

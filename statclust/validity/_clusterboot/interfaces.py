@@ -11,7 +11,6 @@ from statclust._clustering.cases import coordinates
 from statclust._clustering.running import Runner, runner_and_k
 from statclust._clustering.silhouette.widths import silhouette
 from statclust._core.arguments import finite_number, flag, match_option, whole_number
-from statclust._core.extended import vector_sum
 from statclust._core.frames import Ints, as_series
 from statclust._entry.keywords import require_suitable
 from statclust._errors import StatclustError
@@ -109,7 +108,7 @@ def _kmeans(
 
     def best_of_runs(k: int) -> KMeans:
         fits = (kmeans(x, k, iter_max, nstart, algorithm) for _ in range(runs))
-        return next(fits) if runs == 1 else min(fits, key=lambda fit: vector_sum(fit.withinss))
+        return next(fits) if runs == 1 else min(fits, key=lambda fit: fit.tot_withinss)
 
     fit = _best_by(criterion, x, best_of_runs, _numbers_to_try(k, krange))
     return Clustering(fit, fit.cluster.to_numpy(), "kmeans")
