@@ -15,7 +15,7 @@ from numba.core.caching import FunctionCache
 from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
 
-from statclust._core.inlining import compile_as_helper, compile_as_prefetch
+from statclust._core.inlining import compile_as_helper, compile_instructions
 from statclust._exports import without_collecting
 from statclust.reporting import Term
 
@@ -25,13 +25,13 @@ Source = Callable[..., Any]
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def dispatcher(source: Source, helpers: set[Source], prefetch: Source) -> Any:
+def dispatcher(source: Source, helpers: set[Source]) -> Any:
     """What runs `source` as machine code, which it loads or compiles when it is first called."""
 
     def pipeline(*args: Any) -> Compiler:
         # Numba asks for one only when its cache lacks the kernel.
         _announce()
-        compile_as_prefetch(prefetch)
+        compile_instructions()
         for helper in list(helpers):
             compile_as_helper(helper)
         return _Compiler(*args)

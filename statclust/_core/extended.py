@@ -2,8 +2,8 @@
 
 The last bit of a mean decides ties in a tree, and `np.longdouble` is a plain double on Windows
 and Apple silicon. A pair ``(high, low)`` holds a number with a 64-bit significand: `high` is that
-number rounded to a double, and `low` is the rest. The exact sums and products are Knuth's and
-Dekker's (1971); the leading power of two is from Rump, Ogita and Oishi (2008).
+number rounded to a double, and `low` is the rest. The exact sums are Knuth's, and the leading
+power of two is from Rump, Ogita and Oishi (2008).
 """
 
 import math
@@ -11,6 +11,7 @@ import math
 import numpy as np
 
 from statclust._core.frames import Floats
+from statclust._core.instructions import product_error
 from statclust._core.kernels import helper, kernel
 from statclust._core.work import thread_count, threaded
 
@@ -33,18 +34,9 @@ def _exact_sum(a: float, b: float) -> Extended:
 
 
 @helper
-def _halves(a: float) -> Extended:
-    spread = a * (2.0**27 + 1.0)
-    high = spread - (spread - a)
-    return high, a - high
-
-
-@helper
 def exact_product(a: float, b: float) -> Extended:
     product = a * b
-    a_high, a_low = _halves(a)
-    b_high, b_low = _halves(b)
-    return product, ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low
+    return product, product_error(a, b, product)
 
 
 @helper
@@ -81,20 +73,33 @@ def add(a: Extended, b: Extended) -> Extended:
 
 
 @helper
-def accumulate(total: Extended, term: Extended) -> Extended:
-    """`add` for a running total, several times faster. Pass the last total through `settled`.
+def add_all(total: Extended, highs: Floats, lows: Floats, size: int) -> Extended:
+    """`add` for each of up to `BLOCK` terms in turn, many times faster.
 
-    The high part runs on as a plain sum, and the low part gathers its errors.
+    The high part runs on as a plain sum, and the low part gathers its errors. While the total stays
+    between the same powers of two, the low part stays shifted by a sieve, which rounds it.
     """
-    high, carry = _exact_sum(total[0], term[0])
-    carry += term[1]
-    size, slack = abs(high), abs(total[1]) + abs(carry)
-    power = _leading_power(size * (1.0 + 2.0**-20))
-    # The low parts must not take the sum across a power of two, and must add without rounding.
-    if slack * 2.0**21 < size - power and slack * 2.0**13 <= min(abs(total[0]), abs(term[0])):
-        sieve = power * (1.5 * 2.0**-11)
-        return high, ((total[1] + carry) + sieve) - sieve
-    return total if term[0] == 0.0 else add(settled(total), term)
+    high, shifted = total
+    lower = upper = sieve = finest = 0.0
+    for i in range(size):
+        term, following = highs[i], high + highs[i]
+        if lower < following < upper and (lows[i] == 0.0 or abs(term) > finest):
+            high, shifted = following, shifted + ((term - (following - high)) + lows[i])
+        elif term != 0.0:
+            low, carry = shifted - sieve, _exact_sum(high, term)[1] + lows[i]
+            reach, slack = abs(following), abs(low) + abs(carry)
+            power = _leading_power(reach)
+            lower, upper = power * (1.0 + 2.0**-20), power * (2.0 - 2.0**-20)
+            # The low parts must not take the sum across a power of two, and must add exactly.
+            is_exact = slack * 2.0**13 <= min(abs(high), abs(term))
+            if lower < reach < upper and slack * 2.0**21 < power and is_exact:
+                sieve, finest = power * (1.5 * 2.0**-11), power * 2.0**-40
+                lower, upper = (lower, upper) if following > 0 else (-upper, -lower)
+                high, shifted = following, (low + carry) + sieve
+            else:
+                high, shifted = add(settled((high, low)), (term, lows[i]))
+                lower = upper = sieve = 0.0
+    return settled((high, shifted - sieve))
 
 
 @helper
@@ -160,24 +165,23 @@ def _add_columns(
     for first in range(0, n_rows, BLOCK):
         for j in range(len(totals)):
             column, size = cells[first * down + j * across :: down], min(BLOCK, n_rows - first)
-            centre, total, count = (totals[j, 0], totals[j, 1]), (totals[j, 2], totals[j, 3]), 0
+            centre, missing = (totals[j, 0], totals[j, 1]), 0
+            # In loops of their own, the terms are computed several at a time.
+            for i in range(size):
+                highs[i] = value = column[i]
+                missing += value != value
             if kind == _DEVIATIONS:
                 for i in range(size):
-                    highs[i] = column[i]
-                # In a loop of their own, these are computed several at a time.
-                for i in range(size):
                     highs[i], lows[i] = subtract((highs[i], 0.0), centre)
-            for i in range(size):
-                value = column[i]
-                if value == value:
-                    if kind == _DEVIATIONS:
-                        value = highs[i]
-                    elif kind == _SQUARES:
-                        value = (value - centre[0]) * (value - centre[0])
-                    total = accumulate(total, (value, lows[i]))
-                    count += 1
-            totals[j, 2], totals[j, 3] = settled(total)
-            totals[j, 4] += count
+            elif kind == _SQUARES:
+                for i in range(size):
+                    highs[i] = (highs[i] - centre[0]) * (highs[i] - centre[0])
+            if missing:
+                for i in range(size):
+                    if column[i] != column[i]:
+                        highs[i] = lows[i] = 0.0
+            totals[j, 2], totals[j, 3] = add_all((totals[j, 2], totals[j, 3]), highs, lows, size)
+            totals[j, 4] += size - missing
 
 
 @kernel(small=10_000)

@@ -1,4 +1,4 @@
-"""The compiled forms of what kernels call: helpers and `prefetch`. Importing this loads Numba."""
+"""The compiled forms of what kernels call: helpers and instructions. Importing this loads Numba."""
 
 import inspect
 from collections.abc import Callable
@@ -12,6 +12,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, overload
+
+from statclust._core.instructions import prefetch, product_error
 
 
 @cache
@@ -77,13 +79,24 @@ def _emit_prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any
     return context.get_dummy_value()
 
 
+def _emit_product_error(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    a, b, product = args
+    return builder.fma(a, b, builder.fneg(product))
+
+
 # These are lambdas because Numba compares their signatures, annotations included.
 _prefetch = intrinsic(lambda _, array, position: (types.void(array, types.intp), _emit_prefetch))
+_product_error = intrinsic(
+    lambda _, a, b, product: (types.float64(*[types.float64] * 3), _emit_product_error)
+)
 
 
 @cache
-def compile_as_prefetch(hint: Callable[[Any, int], None]) -> None:
+def compile_instructions() -> None:
     # Not inline="always": that pass of Numba deletes stores through a tuple's arrays as unused.
-    overload(hint, {"forceinline": True})(
+    overload(prefetch, {"forceinline": True})(
         lambda array, position: lambda array, position: _prefetch(array, position)
+    )
+    overload(product_error, {"forceinline": True})(
+        lambda a, b, product: lambda a, b, product: _product_error(a, b, product)
     )

@@ -43,10 +43,6 @@ def helper(function: Function) -> Function:
     return function
 
 
-def prefetch(array: Any, position: int) -> None:
-    """Hint that ``array[position]`` is needed soon. It has an effect only when compiled."""
-
-
 class Kernel(Generic[Arguments, Value]):
     """A loop over arrays. It holds no lock on the interpreter once compiled."""
 
@@ -135,4 +131,4 @@ def _compile(source: Callable[..., Any]) -> Any:
     with without_collecting():
         from statclust._core.compiling import dispatcher
 
-    return dispatcher(source, _helpers, prefetch)
+    return dispatcher(source, _helpers)

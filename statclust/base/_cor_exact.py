@@ -5,11 +5,10 @@ import numpy as np
 from statclust._core.extended import (
     BLOCK,
     Extended,
-    accumulate,
+    add_all,
     column_means,
     divide,
     multiply,
-    settled,
     square_root,
     subtract,
 )
@@ -34,7 +33,7 @@ def exact_pearson(x: Floats, y: Floats, pairwise: bool, correlate: bool) -> Floa
     def fill(part: int) -> None:
         task = columns, n_left, first_right, part, parts, correlate, square
         if means is None:
-            _pairwise(*task, np.empty((3, 2, min(n, BLOCK))), np.empty((5, 2)), np.empty((2, n)))
+            _pairwise(*task, np.empty((3, 2, min(n, BLOCK))), np.empty((5, 2)), np.zeros((3, n)))
         else:
             _covariances(*task, np.empty((p + 1, 2, min(n, BLOCK))), means)
 
@@ -70,9 +69,7 @@ def _add_products(total: Extended, a: Floats, b: Floats, size: int, room: Floats
     # In a loop of their own, these are computed several at a time.
     for i in range(size):
         highs[i], lows[i] = multiply((a[0, i], a[1, i]), (b[0, i], b[1, i]))
-    for i in range(size):
-        total = accumulate(total, (highs[i], lows[i]))
-    return settled(total)
+    return add_all(total, highs, lows, size)
 
 
 @kernel(small=2_000)
@@ -135,14 +132,14 @@ def _pairwise(
 
 @helper
 def _of_shared_rows(shared: Floats, n: int, correlate: bool, sums: Floats, room: Floats) -> float:
-    """The rows of `sums` are pairs: the two means, and then the sums of xy, xx and yy."""
+    """`shared` has x, y and zeros. `sums` gets pairs: both means, and the sums of xy, xx and yy."""
     for k in range(5):
+        sums[k, 0] = sums[k, 1] = 0.0
+    for k in range(2):
         total = 0.0, 0.0
-        if k < 2:
-            for i in range(n):
-                total = accumulate(total, (shared[k, i], 0.0))
-            total = divide(settled(total), (float(n), 0.0))
-        sums[k, 0], sums[k, 1] = total
+        for first in range(0, n, BLOCK):
+            total = add_all(total, shared[k, first:], shared[2], min(BLOCK, n - first))
+        sums[k, 0], sums[k, 1] = divide(total, (float(n), 0.0))
     n_sums = 5 if correlate else 3
     for first in range(0, n, BLOCK):
         size = min(BLOCK, n - first)

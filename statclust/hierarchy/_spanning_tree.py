@@ -8,7 +8,8 @@ that of the row visited before it, and the joins happen in order of height.
 import numpy as np
 
 from statclust._core.frames import Floats, Ints, NumericTable
-from statclust._core.kernels import kernel, prefetch
+from statclust._core.instructions import prefetch
+from statclust._core.kernels import kernel
 from statclust._core.work import Progress, row_ranges
 from statclust._errors import StatclustError
 from statclust.distance import (

@@ -61,7 +61,18 @@ def test_a_running_total_is_that_of_adding_each(start):
     for first in range(0, len(terms), 20):
         some = terms[first : first + 20]
         expected = reduce(extended.add, some, (start, 0.0))
-        assert extended.settled(reduce(extended.accumulate, some, (start, 0.0))) == expected
+        assert extended.add_all((start, 0.0), *np.array(some).T, len(some)) == expected
+
+
+@needs_x87
+@pytest.mark.parametrize("drift", [0, 0.1, 3])
+def test_a_total_that_wanders_over_powers_of_two_matches_the_hardware(drift):
+    rng = np.random.default_rng(4)
+    for scale in (1, 2.0**-45):
+        terms = (rng.normal(size=extended.BLOCK) + drift).astype(np.longdouble) / 3
+        terms[1::2] *= scale
+        found = extended.add_all((0.0, 0.0), *np.array(list(map(pair, terms))).T, len(terms))
+        assert found == pair(np.cumsum(terms)[-1])
 
 
 def to_64_bits(exact):

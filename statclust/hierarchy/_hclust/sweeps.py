@@ -7,7 +7,8 @@ index with `np.uint64`, which spares Numba its check for negative positions.
 import numpy as np
 
 from statclust._core.frames import Floats, Ints
-from statclust._core.kernels import helper, kernel, prefetch
+from statclust._core.instructions import prefetch
+from statclust._core.kernels import helper, kernel
 from statclust.distance import row_offset
 from statclust.hierarchy._hclust.state import (
     ACROSS,

@@ -11,7 +11,8 @@ import numpy as np
 
 from statclust._core.extended import exact_product, settled
 from statclust._core.frames import Floats, Ints
-from statclust._core.kernels import kernel, prefetch
+from statclust._core.instructions import prefetch
+from statclust._core.kernels import kernel
 from statclust.distance import distances_to_all, first_minimum
 
 SMALL = 2_000

@@ -12,7 +12,8 @@ import sys
 import numpy as np
 
 from statclust._core.frames import Floats, Ints
-from statclust._core.kernels import kernel, prefetch
+from statclust._core.instructions import prefetch
+from statclust._core.kernels import kernel
 from statclust._core.work import row_ranges, thread_count, threaded
 from statclust.distance import squared_distance
 from statclust.partition._kmeans.kernels import (
