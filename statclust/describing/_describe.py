@@ -15,6 +15,7 @@ from statclust._core.extended import vector_mean
 from statclust._core.factors import as_factor
 from statclust._core.frames import Floats, as_frame, is_numeric, is_vector, numeric_vector
 from statclust._core.labelled import named_axis
+from statclust._core.ordered import sorted_median
 from statclust._core.result import PrintsAsR, Result, report_items
 from statclust._core.table_parts import enough_decimals, nested, texts
 from statclust._core.types import Data, Numbers
@@ -293,7 +294,7 @@ def _statistics(ordered: Floats, plan: _Plan) -> dict[str, float]:
     if "mad" in plan.columns:
         cut = math.floor(n * plan.trim)
         found["trimmed"] = median if plan.trim >= 0.5 else _mean(ordered[cut : n - cut])
-        found["mad"] = _MAD_SCALE * _median(np.sort(np.abs(ordered - median)))
+        found["mad"] = _MAD_SCALE * sorted_median(np.sort(np.abs(ordered - median)))
     if plan.interp:
         below, up_to = (ordered.searchsorted(median, side) for side in ("left", "right"))
         if up_to - below > 1:
@@ -306,12 +307,6 @@ def _statistics(ordered: Floats, plan: _Plan) -> dict[str, float]:
 def _mean(values: Floats) -> float:
     """R's to the last bit, since the mean of a few round numbers is often a tie for rounding."""
     return vector_mean(values) if len(values) <= 100_000 else float(values.mean())
-
-
-def _median(ordered: Floats) -> float:
-    """NaN if any value is."""
-    middle = ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1].tolist()
-    return math.nan if math.isnan(ordered[-1]) else float(sum(middle) / len(middle))
 
 
 def _quantile(ordered: Floats, share: float) -> float:

@@ -12,6 +12,7 @@ from statclust._core.codes import as_codes
 from statclust._core.factors import codes_and_levels, lined_up
 from statclust._core.frames import Floats, Mask, as_frame, as_series, is_numeric, name_list
 from statclust._core.later import later
+from statclust._core.ordered import sorted_median
 from statclust._core.result import Option, plot as draw
 from statclust._core.types import Data, Limits, Vector
 from statclust._entry.keywords import refuse_keyword
@@ -355,10 +356,6 @@ def _two_classes(classes: pd.Index, levels: Any) -> list[int]:
     return places
 
 
-def _median(ordered: Floats) -> float:
-    return (float(ordered[(len(ordered) - 1) // 2]) + float(ordered[len(ordered) // 2])) / 2
-
-
 def _curve(
     truth: pd.Series, given: pd.Series, levels: Any, direction: str, percent: bool, na_rm: bool
 ) -> ROC | None:
@@ -383,7 +380,7 @@ def _curve(
     controls.sort()
     cases.sort()
     if direction == "auto":
-        direction = "<" if _median(controls) <= _median(cases) else ">"
+        direction = "<" if sorted_median(controls) <= sorted_median(cases) else ">"
     thresholds, hits, rejections = curve_points(controls, cases, direction)
     labelled = scores, given.index, given.name
     whole = 100 if percent else 1
