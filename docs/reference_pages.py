@@ -115,7 +115,7 @@ def _steps_page():
     title = "The steps that a script calls"
     text = f"{title}\n{'=' * len(title)}\n\n.. py:module:: {steps.__name__}\n\n{steps.__doc__}\n\n"
     for name, x in vars(steps).items():
-        if inspect.isfunction(x) and x.__module__ == steps.__name__ and not name.startswith("_"):
+        if inspect.isfunction(x):
             parameters = inspect.signature(x).parameters.values()
             text += _entry("function", name + _signature(parameters), _parsed(x))
     return text

@@ -270,7 +270,8 @@ from .reduction._rotation.fit import (
 from .reduction._shared.covariances import cov2cor as cov2cor
 from .reduction._vss.fit import VSS as VSS, VSSSummary as VSSSummary, vss as vss
 from .reporting._content import Footnote as Footnote
-from .reporting._report import Figure as Figure, Report as Report, Table as Table
+from .reporting._items import Figure as Figure, Table as Table
+from .reporting._report import Report as Report
 from .validity._agreement import Agreement as Agreement, agreement as agreement
 from .validity._clus_gap.fit import ClusGap as ClusGap, clus_gap as clus_gap
 from .validity._clus_gap.peaks import max_se as max_se

@@ -19,13 +19,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _MOST_LISTED = 300
-#: The only modules whose functions a script may call, and how it names them.
-_PREFIXES = {
-    "builtins": "",
-    "statclust": "sc.",
-    "statclust.spss": "sc.spss.",
-    "statclust.cli.steps": "steps.",
-}
+#: The only modules besides `steps` whose functions a script may call, and how it names them.
+_PREFIXES = {"builtins": "", "statclust": "sc.", "statclust.spss": "sc.spss."}
 
 
 class Script:
@@ -85,7 +80,8 @@ class Script:
         if inspect.ismethod(x):
             return f"{self._source(x.__self__)}.{x.__name__}"
         if callable(x):
-            return f"{_PREFIXES[x.__module__]}{x.__name__}"
+            is_step = x.__module__.startswith("statclust.cli.steps.")
+            return ("steps." if is_step else _PREFIXES[x.__module__]) + x.__name__
         if isinstance(x, list):
             return f"[{', '.join(map(self._source, x))}]"
         if isinstance(x, dict):

@@ -3,19 +3,19 @@
 from statclust.reporting import _sentences as sentences
 from statclust.reporting._content import SIG, Footnote, Line
 from statclust.reporting._grid import spss_number
-from statclust.reporting._listing import excerpt
-from statclust.reporting._naming import KEY, KEY_HEADING, checked_names, named
-from statclust.reporting._report import (
+from statclust.reporting._items import (
     Figure,
     Heading,
     Item,
     Listing,
     Note,
-    Report,
     Summary,
     Table,
     appendix,
     in_body,
 )
+from statclust.reporting._listing import excerpt
+from statclust.reporting._naming import KEY, KEY_HEADING, checked_names, named
+from statclust.reporting._report import Report
 from statclust.reporting._saving import SUFFIXES
 from statclust.reporting._terms import Look, Nameable, Naming, Say, Term, VariableName, terms

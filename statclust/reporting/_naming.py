@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from statclust._errors import StatclustError
 from statclust._rformat import display_width
-from statclust.reporting._report import Heading, Item, Summary, Table, appendix
+from statclust.reporting._items import Heading, Item, Summary, Table, appendix
 from statclust.reporting._terms import Nameable, Naming, Term, VariableName, Worded, pieces, terms
 
 # Widths in terminal cells: of wording that suits a heading or a sentence, and a row's label.

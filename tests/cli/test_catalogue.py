@@ -219,8 +219,7 @@ def test_a_script_holds_only_names_and_literals():
 
 def test_every_step_explains_its_parameters():
     docscrape = pytest.importorskip("numpydoc.docscrape")
-    for name, step in inspect.getmembers(steps, inspect.isfunction):
-        if step.__module__ == steps.__name__ and not name.startswith("_"):
-            doc = docscrape.NumpyDocString(inspect.getdoc(step))
-            named = [x.strip(" *") for entry in doc["Parameters"] for x in entry.name.split(",")]
-            assert named == list(inspect.signature(step).parameters) and doc["Returns"]
+    for _, step in inspect.getmembers(steps, inspect.isfunction):
+        doc = docscrape.NumpyDocString(inspect.getdoc(step))
+        named = [x.strip(" *") for entry in doc["Parameters"] for x in entry.name.split(",")]
+        assert named == list(inspect.signature(step).parameters) and doc["Returns"]

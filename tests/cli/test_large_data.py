@@ -58,7 +58,8 @@ def test_a_million_cells_are_not_written():
 def long_file(run, monkeypatch):
     """Sorted by group, with a variable that is 0 in all but one case, under low limits."""
     monkeypatch.setattr("statclust.cli._clustering._MOST_IN_VOTE", 60)
-    monkeypatch.setattr("statclust.cli.steps.MOST_IN_SILHOUETTE", 60)
+    for module in (steps, steps.clustering):
+        monkeypatch.setattr(module, "MOST_IN_SILHOUETTE", 60)
     x = np.repeat(20 * np.eye(3), [120, 60, 30], axis=0)
     x += np.random.default_rng(0).normal(size=x.shape)
     pd.DataFrame(x).add_prefix("q").assign(rare=[0.5] + [0] * 209).to_csv("long.csv", index=False)

@@ -156,9 +156,8 @@ class _Unpickler(pickle.Unpickler):
         self._column = column
 
     def find_class(self, module: str, name: str) -> Any:
-        return (
-            self._stood_for if module == "statclust_recorder" else super().find_class(module, name)
-        )
+        is_stand_in = module == "statclust_recorder.store"
+        return self._stood_for if is_stand_in else super().find_class(module, name)
 
     def _stood_for(self, *stand_in: Any) -> pd.DataFrame | None:
         if not stand_in:
