@@ -12,7 +12,8 @@ PACKAGE = Path(sc.__file__).parent
 PROJECT = Path(__file__).parents[1]
 UNUSED_BY_THE_NUTRIENT_SCRIPT = {
     *("numba", "scipy.linalg", "scipy.stats", "scipy.spatial", "statsmodels", "docx", "wcwidth"),
-    *(f"statclust.{x}" for x in ("density", "io", "reduction", "spss", "reporting._latex")),
+    *(f"statclust.{x}" for x in ("density", "io", "reduction", "spss", "_formula")),
+    *(f"statclust.{x}" for x in ("reporting._grid", "partition._medoids", "describing._profile")),
 }
 
 

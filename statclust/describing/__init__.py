@@ -1,5 +1,8 @@
-"""Looking at data before they are clustered, and at the clusters afterwards."""
+"""Looking at data before they are clustered, and at the clusters afterwards.
 
-from statclust.describing._correlations.views import correlation_flags
-from statclust.describing._ftable import FlatTable
-from statclust.describing._profile.differences import moments
+``__init__.pyi`` lists the names that other packages use. Each loads its own method alone.
+"""
+
+import lazy_loader
+
+__getattr__ = lazy_loader.attach_stub(__name__, __file__)[0]

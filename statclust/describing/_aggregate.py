@@ -9,7 +9,6 @@ import pandas as pd
 from statclust import base
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError
-from statclust._formula import variables_of
 from statclust.describing._xtabs import long_if_table
 
 
@@ -84,6 +83,8 @@ def aggregate(
             )
         further = kwargs if data is None else {**kwargs, "data": data}
         return base.aggregate(x, by, _required(fun), args, further, simplify, drop)
+    from statclust._formula import variables_of
+
     formula, second = (x, by) if isinstance(x, str) else (by, x)
     if data is not None and second is not None:
         # In R, the next free place after data= is that of the function.

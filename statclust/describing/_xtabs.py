@@ -10,7 +10,6 @@ from statclust._core.arguments import flag
 from statclust._core.frames import numeric_table
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError
-from statclust._formula import quoted_name, variables_of
 from statclust._rformat import axis_labels, escape
 from statclust.base import CALL, AnyTable, as_data_frame, coded_levels, cross_tabulate, exclusions
 
@@ -73,6 +72,8 @@ def xtabs(
       0  3  4 12
       1  8  3  2
     """
+    from statclust._formula import quoted_name, variables_of
+
     if isinstance(formula, pd.DataFrame) and data is None and formula.shape[1] > 1:
         formula, data = f"{quoted_name(axis_labels(formula.columns)[0])} ~ .", formula
     action = "na.pass" if na_action is None else na_action

@@ -10,7 +10,6 @@ from statclust._core.factors import as_factor
 from statclust._core.frames import Floats, as_frame, as_series, is_numeric, is_vector
 from statclust._core.result import Result
 from statclust._errors import StatclustError
-from statclust._formula import formula_variables
 from statclust._rformat import label_text
 from statclust.base import OneWayTable
 from statclust.graphics import settings
@@ -91,6 +90,8 @@ def read_formula(
     formula: str, data: Any, subset: Any, job: str, pars: dict[str, Any]
 ) -> tuple[Any, list[pd.Series]]:
     """Its two sides. As in R, `subset` also picks from those `pars` that have a value a row."""
+    from statclust._formula import formula_variables
+
     left, right, rows, count = formula_variables(formula, data, subset, job)
     for name, value in pars.items():
         if subset is not None and is_vector(value) and len(value) == count:

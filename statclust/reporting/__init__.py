@@ -1,8 +1,7 @@
 """Report tables, and one renderer for each format. Nothing here knows any statistics."""
 
 from statclust.reporting import _sentences as sentences
-from statclust.reporting._content import SIG, Footnote, Line
-from statclust.reporting._grid import spss_number
+from statclust.reporting._content import SIG, Footnote, Line, excerpt
 from statclust.reporting._items import (
     Figure,
     Heading,
@@ -14,8 +13,8 @@ from statclust.reporting._items import (
     appendix,
     in_body,
 )
-from statclust.reporting._listing import excerpt
 from statclust.reporting._naming import KEY, KEY_HEADING, checked_names, named
+from statclust.reporting._numbers import spss_number
 from statclust.reporting._report import Report
 from statclust.reporting._saving import SUFFIXES
 from statclust.reporting._terms import Look, Nameable, Naming, Say, Term, VariableName, terms

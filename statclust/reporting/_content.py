@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -135,6 +136,21 @@ class Line(NamedTuple):
     #: Such as its number, or a sign that it differs.
     margin: str = ""
     is_marked: bool = False
+
+
+def excerpt(lines: Sequence[Line], most: int, around: int = 3) -> list[Line]:
+    """At most `most` lines: those around the marked ones, and then the opening ones."""
+    near = (
+        j
+        for place, line in enumerate(lines)
+        if line.is_marked
+        for j in range(max(place - around, 0), min(place + around + 1, len(lines)))
+    )
+    kept = set(list(dict.fromkeys([*near, *range(len(lines))]))[:most])
+    shown: list[Line] = []
+    for is_kept, run in groupby(range(len(lines)), kept.__contains__):
+        shown += (lines[j] for j in run) if is_kept else [Line(["..."] * len(lines[0].texts))]
+    return shown
 
 
 class ListingContent:

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
@@ -13,15 +12,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from statclust._rformat import display_width
-from statclust.reporting._content import SIG, Label, TableContent, is_number
+from statclust.reporting._content import Label, TableContent, is_number
+from statclust.reporting._numbers import spss_number
 from statclust.reporting._ruler import EM, TERMINAL, Ruler
 from statclust.reporting._terms import Look, Term
 
 # In letters. A label wraps at the first where room is short, and at the second in any case.
 _WRAPPED_LABEL, _WIDEST_LABEL, _UNBROKEN_HEADING = 32, 110, 10
 _SPREAD_HEADING, _WIDEST_GAP, _NARROWEST_NOTES = 24, 3, 50
-_SCIENTIFIC_FROM = 1e12
-_CONTEXT = Context(prec=40, rounding=ROUND_HALF_UP)
 # It is compiled on use, since such wide ranges take milliseconds.
 _PIECES = r"[\u2e80-\uffef][，。、）：；]?|[^\s\u2e80-\uffef]+|\s+"
 
@@ -342,24 +340,3 @@ class _Builder:
             return "text", text, None, 0, is_bold and bool(text)
         text = spss_number(float(value), decimals)
         return "number", text, value, decimals, is_bold and bool(text)
-
-
-def spss_number(value: float, decimals: int = 3) -> str:
-    """With no zero before the point, and halves rounded away from zero. Missing is blank."""
-    if math.isnan(value):
-        return ""
-    if math.isinf(value):
-        return "Inf" if value > 0 else "-Inf"
-    if decimals == SIG:
-        return "<.001" if value < 0.001 else spss_number(value)
-    if abs(value) >= _SCIENTIFIC_FROM:
-        return f"{value:.3E}"
-    size = abs(value) * 10.0**decimals
-    if size < 1e9 and abs(size % 1 - 0.5) > 1e-4:
-        digits = f"{abs(value):.{decimals}f}"
-    else:
-        # From its 15 reliable digits, so that 2.675 counts as the half that it looks like.
-        rounded = _CONTEXT.quantize(Decimal(f"{abs(value):.15g}"), Decimal(1).scaleb(-decimals))
-        digits = f"{rounded:f}"
-    sign = "-" if value < 0 and digits.strip("0.") else ""
-    return sign + (digits.removeprefix("0") if decimals else digits)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 
 from statclust._rformat import display_width, pad
 from statclust.reporting._content import Line, ListingContent
@@ -105,18 +105,3 @@ def _pieces(text: str, width: int) -> list[str]:
 def aligned(text: str, narrow: Callable[[str], str], wide: Callable[[str], str]) -> str:
     """In a format's markup. No font gives Chinese exactly two cells, so `wide` must stretch it."""
     return "".join(wide(x) if j % 2 else narrow(x) for j, x in enumerate(re.split(_WIDE, text)))
-
-
-def excerpt(lines: Sequence[Line], most: int, around: int = 3) -> list[Line]:
-    """At most `most` lines: those around the marked ones, and then the opening ones."""
-    near = (
-        j
-        for place, line in enumerate(lines)
-        if line.is_marked
-        for j in range(max(place - around, 0), min(place + around + 1, len(lines)))
-    )
-    kept = set(list(dict.fromkeys([*near, *range(len(lines))]))[:most])
-    shown: list[Line] = []
-    for is_kept, run in groupby(range(len(lines)), kept.__contains__):
-        shown += (lines[j] for j in run) if is_kept else [Line(["..."] * len(lines[0].texts))]
-    return shown

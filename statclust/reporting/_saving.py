@@ -3,20 +3,9 @@
 import hashlib
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from statclust._files import destination, replacing
-from statclust.reporting._content import (
-    Contents,
-    Picture,
-)
-from statclust.reporting._html import html_page
-from statclust.reporting._markdown import markdown_text
-from statclust.reporting._text import report_text
-
-if TYPE_CHECKING:
-    pass
-
+from statclust.reporting._content import Contents, Picture
 
 SUFFIXES = (".html", ".htm", ".docx", ".xlsx", ".tex", ".md", ".txt")
 _FIGURES = "figures"
@@ -42,7 +31,7 @@ def save(contents: Contents, path: str | os.PathLike[str]) -> Path:
 
 
 def _render(contents: Contents, suffix: str, links: dict[Picture, str]) -> str | bytes:
-    # These three are imported here, since each is slow to load.
+    """Each renderer loads on use."""
     if suffix == ".docx":
         from statclust.reporting._word import word_file
 
@@ -56,5 +45,13 @@ def _render(contents: Contents, suffix: str, links: dict[Picture, str]) -> str |
 
         return latex_document(contents, links)
     if suffix == ".md":
+        from statclust.reporting._markdown import markdown_text
+
         return markdown_text(contents, links)
-    return (report_text(contents, None) if suffix == ".txt" else html_page(contents)) + "\n"
+    if suffix == ".txt":
+        from statclust.reporting._text import report_text
+
+        return report_text(contents, None) + "\n"
+    from statclust.reporting._html import html_page
+
+    return html_page(contents) + "\n"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from statclust.reporting._grid import spss_number
+from statclust.reporting._numbers import spss_number
 from statclust.reporting._terms import Term
 
 

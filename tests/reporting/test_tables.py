@@ -11,7 +11,7 @@ import pytest
 import statclust as sc
 from statclust._rformat._text import display_width
 from statclust.reporting._content import SIG
-from statclust.reporting._grid import spss_number
+from statclust.reporting._numbers import spss_number
 from statclust.reporting._terms import Term, chinese
 
 NESTED = sc.Table(
