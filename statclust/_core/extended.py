@@ -129,6 +129,29 @@ def multiply(a: Extended, b: Extended) -> Extended:
 
 
 @helper
+def multiply_all(a: Floats, b: Floats, size: int, products: Floats) -> None:
+    """`multiply` for each of `size` columns. Each array has a row of highs and a row of lows.
+
+    The small terms are summed in doubles, which nearly always settles the 64th bit.
+    """
+    is_unsettled = False
+    for i in range(size):
+        high, low = exact_product(a[0, i], b[0, i])
+        left, right = a[0, i] * b[1, i], a[1, i] * b[0, i]
+        low, error = low + (left + right), (abs(left) + abs(right)) * 2.0**-38
+        total = high + low
+        low, power = low - (total - high), _leading_power(abs(total))
+        sieve = power * (1.5 * 2.0**-11)
+        least, most = (low - error) + sieve, (low + error) + sieve
+        products[0, i], products[1, i] = total, least - sieve
+        # Just under a power of two, the last place is half as large.
+        is_unsettled |= (least < most) | ((abs(total) == power) & (low != 0.0))
+    if is_unsettled:
+        for i in range(size):
+            products[0, i], products[1, i] = multiply((a[0, i], a[1, i]), (b[0, i], b[1, i]))
+
+
+@helper
 def _remainder(a: Extended, b: Extended, c: Extended) -> float:
     """a - b * c, where the two nearly cancel."""
     high, low, rest = _product_terms(b, c)

@@ -318,13 +318,25 @@ def _products(x: Floats, y: Floats) -> int:
 
 
 def _pearson(x: Floats, y: Floats, pairwise: bool, correlate: bool, most_exact: int) -> Floats:
+    measure = exact_pearson if _products(x, y) <= most_exact else _of_large_tables
     with np.errstate(divide="ignore", invalid="ignore"):
-        if _products(x, y) <= most_exact:
-            return exact_pearson(x, y, pairwise, correlate)
-        # One layout gives an array and a DataFrame the same last bits.
-        left = np.ascontiguousarray(x)
-        right = left if y is x else np.ascontiguousarray(y)
-        return _by_matrix_products(left, right, pairwise, correlate)
+        if pairwise or not (has_missing(x) or (y is not x and has_missing(y))):
+            return measure(x, y, pairwise, correlate)
+        # A column with a missing value has no results.
+        rows, columns = (~np.isnan(table).any(axis=0) for table in (x, y))
+        values, left = np.full((len(rows), len(columns)), np.nan), x[:, rows]
+        if rows.any() and columns.any():
+            right = left if y is x else y[:, columns]
+            values[np.ix_(rows, columns)] = measure(left, right, False, correlate)
+        return values
+
+
+def _of_large_tables(x: Floats, y: Floats, pairwise: bool, correlate: bool) -> Floats:
+    # One layout gives an array and a DataFrame the same last bits.
+    left = np.ascontiguousarray(x)
+    return _by_matrix_products(
+        left, left if y is x else np.ascontiguousarray(y), pairwise, correlate
+    )
 
 
 def _by_matrix_products(x: Floats, y: Floats, pairwise: bool, correlate: bool) -> Floats:

@@ -9,6 +9,7 @@ from statclust._core.extended import (
     column_means,
     divide,
     multiply,
+    multiply_all,
     square_root,
     subtract,
 )
@@ -65,11 +66,8 @@ def _deviate(values: Floats, mean: Extended, size: int, pairs: Floats) -> None:
 @helper
 def _add_products(total: Extended, a: Floats, b: Floats, size: int, room: Floats) -> Extended:
     """`a`, `b` and `room` each have a row of high parts and one of low parts."""
-    highs, lows = room[0], room[1]
-    # In a loop of their own, these are computed several at a time.
-    for i in range(size):
-        highs[i], lows[i] = multiply((a[0, i], a[1, i]), (b[0, i], b[1, i]))
-    return add_all(total, highs, lows, size)
+    multiply_all(a, b, size, room)
+    return add_all(total, room[0], room[1], size)
 
 
 @kernel(small=2_000)

@@ -42,6 +42,9 @@ def test_each_operation_matches_the_hardware():
         assert extended.square_root(pair(abs(x))) == pair(np.sqrt(abs(x)))
         if y:
             assert extended.divide(pair(x), pair(y)) == pair(x / y)
+        left, right, product = np.array([pair(x), pair(y), (0, 0)])[:, :, None]
+        extended.multiply_all(left, right, 1, product)
+        assert extended.settled(product[:, 0]) == pair(x * y)
 
 
 @needs_x87
