@@ -416,6 +416,26 @@ LISTED = [
         "With stand=True, R takes a constant column as missing, which inflates the distances.",
     ),
     Listed(
+        "CMeans",
+        "size",
+        lambda x, row: not x.size.all(),
+        "R leaves a cluster that is no case's closest out of size, and prints too few clusters.",
+        _right_values.sizes_of_all_clusters,
+        r"(?<=clustering with )\d+",
+    ),
+    Listed(
+        "Dist",
+        "",
+        lambda x, row: x.method is None and 0 < row.difference < 1e-9,
+        "In a large table, get_dist's correlations agree with R's to 1e-9, not to the last bit.",
+    ),
+    Listed(
+        "ClusterBoot",
+        "",
+        lambda x, row: row.component.startswith(("noise", "jitter", "bojit")),
+        "Noise and jitter are drawn along eigenvectors, whose signs can hang on the last bit.",
+    ),
+    Listed(
         "Mclust",
         "BIC",
         lambda x, row: x.n < 2 * (x.d + 1) * max(x["BIC"].index),

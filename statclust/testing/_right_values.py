@@ -130,3 +130,7 @@ def tests_of_exact_fits(fit: Any, rs: Any) -> dict[str, Any]:
         if fits_exactly(table):
             tables[name] = table.assign(**{x: own[x].to_numpy() for x in tests})
     return {"value": tables}
+
+
+def sizes_of_all_clusters(fit: Any, rs: Any) -> dict[str, Any]:
+    return {"size": np.bincount(np.asarray(rs["cluster"], int) - 1, minlength=len(rs["centers"]))}

@@ -1,10 +1,12 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import statclust as sc
+from statclust.testing._comparison.result import comparison
 from tests.reference import (
     assert_close,
     assert_equal,
@@ -57,6 +59,16 @@ def test_an_empty_cluster_keeps_its_place_in_size_though_r_drops_it():
     fit = sc.cmeans([1, 2, 3, 10, 11], [2, 10, 500], iter_max=1, method="ufcl")
     assert fit.size.tolist() == [*load("cmeans/grid")["empty"].value, 0]
     assert "with 3 clusters" in repr(fit)
+
+
+def test_a_comparison_with_r_knows_that_it_drops_an_empty_cluster():
+    case, x = load("cmeans/grid")["uncorrected"], pd.DataFrame({"x": [1, 2, 3, 10, 11]})
+    fit = sc.cmeans(x, [2, 500, 10], iter_max=1, method="ufcl", seed=1)
+    found = comparison(fit, case.value, None, case.text, None)
+    found.assert_ok()
+    listed = [row.component for row in found.rows if row.verdict == "listed difference"]
+    assert listed == ["size", "printed text"]
+    assert not comparison(replace(fit, size=np.array([3, 2, 0])), case.value, None, None, None).ok
 
 
 def test_one_cluster_is_the_weighted_mean():

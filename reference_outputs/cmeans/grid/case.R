@@ -35,3 +35,8 @@ set.seed(1)
 record("summary", summary(cmeans(trees, 2, m = 3)), keep = function(x) NULL, show = print)
 set.seed(1)
 record("empty", cmeans(c(1, 2, 3, 10, 11), cbind(c(2, 10, 500)), iter.max = 1, method = "ufcl")$size)
+set.seed(1)
+record(
+  "uncorrected", cmeans(cbind(x = c(1, 2, 3, 10, 11)), cbind(x = c(2, 500, 10)), iter.max = 1, method = "ufcl"),
+  keep = function(fit) lapply(fit[c("centers", "size", "cluster")], unname), show = print
+)
