@@ -2,11 +2,15 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib import axes, rcParams
 from matplotlib.artist import Artist
 from matplotlib.text import Text
 
 from statclust._page.ticks import stamp_ticks, with_own_set
+
+# Matplotlib's own pair of functions that change nothing cannot be pickled.
+_SAME = (np.positive, np.positive)
 
 
 class TextBundle(Artist):
@@ -63,14 +67,29 @@ class Axes(axes.Axes):
             self._children[place:place] = texts
             bundle.remove()
 
+    def set_xscale(self, value: Any, **options: Any) -> None:
+        super().set_xscale(value, **options)
+        self._leave_out_zero(self.xaxis)
+
+    def set_yscale(self, value: Any, **options: Any) -> None:
+        super().set_yscale(value, **options)
+        self._leave_out_zero(self.yaxis)
+
+    def _leave_out_zero(self, axis: Any) -> None:
+        """Our limits are fixed, as R's are, and our bars may stand out beyond them."""
+        if axis.get_scale() == "log" and min(axis.get_view_interval()) <= 0:
+            self.autoscale(axis=axis.axis_name)
+            for bar in (*self.patches, *self.collections):
+                bar.set_clip_on(True)
+
     def inset_axes(self, bounds: Any, **options: Any) -> Any:
         return super().inset_axes(bounds, **of_our_class(options))
 
-    def secondary_xaxis(self, *args: Any, **options: Any) -> Any:
-        return stamp_ticks(super().secondary_xaxis(*args, **options))
+    def secondary_xaxis(self, location: Any, functions: Any = None, **options: Any) -> Any:
+        return stamp_ticks(super().secondary_xaxis(location, functions or _SAME, **options))
 
-    def secondary_yaxis(self, *args: Any, **options: Any) -> Any:
-        return stamp_ticks(super().secondary_yaxis(*args, **options))
+    def secondary_yaxis(self, location: Any, functions: Any = None, **options: Any) -> Any:
+        return stamp_ticks(super().secondary_yaxis(location, functions or _SAME, **options))
 
 
 def of_our_class(options: dict[str, Any]) -> dict[str, Any]:

@@ -4,23 +4,21 @@ A plain one with a layout engine is drawn twice by its ``savefig``, and three ti
 """
 
 import os
-import struct
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from matplotlib import cbook, figure, rcParams
+from matplotlib import figure, rcParams
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from statclust._page.axes import of_our_class
 from statclust._page.ticks import with_own_set
 
-_METRES_PER_INCH = 0.0254
 _FOR_EVERY_FORMAT = ("dpi", "facecolor", "edgecolor", "orientation", "bbox_inches_restore")
+# Pillow's usual level takes up to twice as long, for a file that is seldom a third smaller.
+_COMPRESSION = 3
 # A layout starts a second file to measure with. In PostScript, that would displace the first.
 _IN_ONE_PASS = ("png", "jpg", "jpeg", "tif", "tiff", "pdf", "svg")
 
@@ -55,6 +53,19 @@ class Figure(figure.Figure):
         super().align_ylabels(axs)
         for ax in self.axes:
             ax.yaxis.get_major_ticks(2)
+
+    def tight_layout(self, **options: Any) -> None:
+        """Matplotlib would warn of a change from a layout that the user never chose."""
+        engine = self.get_layout_engine()
+        if self.get_constrained_layout() and not all(ax.get_subplotspec() for ax in self.axes):
+            # It is as tight already, and the other layout would leave a colour bar behind.
+            return
+        self.set_layout_engine(None)
+        # It measures from where the grid puts each plot.
+        self.subplots_adjust()
+        super().tight_layout(**options)
+        if engine is not None and engine.adjust_compatible:
+            self.set_layout_engine(engine)
 
     def savefig(self, fname: Any, **options: Any) -> None:
         with self._layout_left_to_draw() if self._needs_one_pass(fname, options) else nullcontext():
@@ -101,36 +112,11 @@ class _Canvas(FigureCanvasAgg):
         if is_needed:
             super().draw_idle(*args, **options)
 
-    def print_png(
-        self, filename_or_obj: Any, *, metadata: Any = None, pil_kwargs: Any = None, **others: Any
-    ) -> None:
-        unknown = {name: x for name, x in others.items() if name not in _FOR_EVERY_FORMAT}
-        if metadata or pil_kwargs or unknown:
-            super().print_png(filename_or_obj, metadata=metadata, pil_kwargs=pil_kwargs, **unknown)
-            return
-        self.draw()
-        picture = _png(np.asarray(self.buffer_rgba()), self.figure.dpi)
-        with cbook.open_file_cm(filename_or_obj, "wb") as file:
-            file.write(picture)
-
-
-def _png(pixels: Any, dpi: float) -> bytes:
-    """Pillow spends most of its time on filtering each row, which makes a plot no smaller."""
-    height, width, _ = pixels.shape
-    if not pixels.size:
-        raise ValueError("The picture has no pixels.")
-    # Each row starts with its filter, and 0 is none.
-    rows = np.zeros((height, 1 + 4 * width), dtype=np.uint8)
-    rows[:, 1:] = pixels.reshape(height, -1)
-    per_metre = round(dpi / _METRES_PER_INCH)
-    chunks = (
-        b"IHDR" + struct.pack(">2I5B", width, height, 8, 6, 0, 0, 0),
-        b"pHYs" + struct.pack(">2IB", per_metre, per_metre, 1),
-        b"IDAT" + zlib.compress(rows.data, 3),
-        b"IEND",
-    )
-    framed = (struct.pack(f">I{len(x)}sI", len(x) - 4, x, zlib.crc32(x)) for x in chunks)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+    def print_png(self, filename_or_obj: Any, *, pil_kwargs: Any = None, **others: Any) -> None:
+        # Matplotlib sorts out the options only for its own canvases.
+        own = {name: x for name, x in others.items() if name not in _FOR_EVERY_FORMAT}
+        pil_kwargs = {"compress_level": _COMPRESSION, **(pil_kwargs or {})}
+        super().print_png(filename_or_obj, pil_kwargs=pil_kwargs, **own)
 
 
 def open_page(**options: Any) -> figure.Figure:

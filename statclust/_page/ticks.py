@@ -10,6 +10,7 @@ from functools import wraps
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import allow_rasterization
 from matplotlib.axis import Axis, Tick, XAxis, YAxis
 from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
@@ -31,6 +32,27 @@ class _StampedAxis(Axis):
     sides: tuple[str, str]
     _is_label_placed = _is_styling = False
     _measured: Any = None
+    #: How many ticks a plain axis would have made by now.
+    _owed = 0
+
+    @property
+    def majorTicks(self) -> list[Tick]:
+        if self._owed > 1 and not self._is_styling:
+            self.get_major_ticks(self._owed)
+        return self.made_ticks()
+
+    @majorTicks.setter
+    def majorTicks(self, ticks: list[Tick]) -> None:
+        vars(self)["majorTicks"] = ticks
+
+    @majorTicks.deleter
+    def majorTicks(self) -> None:
+        vars(self).pop("majorTicks", None)
+        self._owed = 0
+
+    def made_ticks(self) -> list[Tick]:
+        ticks: list[Tick] | None = vars(self).get("majorTicks")
+        return super().majorTicks if ticks is None else ticks
 
     def reset_ticks(self) -> None:
         if getattr(self.axes, "_is_being_made", False):
@@ -41,23 +63,34 @@ class _StampedAxis(Axis):
     def get_major_ticks(self, numticks: int | None = None) -> list[Tick]:
         if numticks == 0:
             return []
-        count = len(self.majorTicks)
+        numticks = len(self.get_majorticklocs()) if numticks is None else numticks
+        count, wanted = len(self.made_ticks()), max(numticks, self._owed)
         if self._is_styling and count == 1:
-            return self.majorTicks[:1]
-        ticks = super().get_major_ticks(numticks)
-        if len(ticks) > count:
-            # Matplotlib gives new ticks the rest of the first one's style.
-            for tick in ticks[count:]:
-                for new, model in ((tick.label1, ticks[0].label1), (tick.label2, ticks[0].label2)):
-                    new.set_parse_math(model.get_parse_math())
-                    new.set_rotation_mode(model.get_rotation_mode())
-                    if (frame := model.get_bbox_patch()) is not None:
-                        new.set_bbox({"boxstyle": frame.get_boxstyle()})
-                        new.get_bbox_patch().update_from(frame)  # type: ignore[union-attr]
-            if count == 1:
-                # This puts them in their places.
-                self.get_majorticklabels()
-        return ticks
+            self._owed = wanted
+            return self.made_ticks()[:1]
+        self._owed = 0
+        ticks = super().get_major_ticks(wanted)
+        # Matplotlib gives new ticks the rest of the first one's style.
+        for tick in ticks[count:]:
+            for new, model in ((tick.label1, ticks[0].label1), (tick.label2, ticks[0].label2)):
+                new.set_position(model.get_position())
+                new.set_parse_math(model.get_parse_math())
+                new.set_rotation_mode(model.get_rotation_mode())
+                if (frame := model.get_bbox_patch()) is not None:
+                    new.set_bbox({"boxstyle": frame.get_boxstyle()})
+                    new.get_bbox_patch().update_from(frame)  # type: ignore[union-attr]
+        if len(ticks) > count == 1:
+            # This puts them in their places.
+            self.get_majorticklabels()
+        return ticks[:numticks]
+
+    def set_tick_params(self, *args: Any, **options: Any) -> None:
+        with self._styling():
+            super().set_tick_params(*args, **options)
+
+    def get_ticks_position(self) -> Any:
+        with self._styling():
+            return super().get_ticks_position()  # type: ignore[misc]
 
     def set_ticks(self, ticks: Any, labels: Any = None, **options: Any) -> Any:
         if options.get("minor"):
@@ -68,16 +101,18 @@ class _StampedAxis(Axis):
 
     @contextmanager
     def _styling(self) -> Iterator[None]:
-        self._is_styling = True
+        """Meanwhile, one tick stands for all."""
+        before, self._is_styling = self._is_styling, True
         try:
             yield
         finally:
-            self._is_styling = False
+            self._is_styling = before
 
     def set_label_coords(self, *args: Any, **options: Any) -> None:
         self._is_label_placed = True
         super().set_label_coords(*args, **options)
 
+    @allow_rasterization
     def draw(self, renderer: Any) -> None:
         if not self.get_visible():
             return
@@ -86,9 +121,10 @@ class _StampedAxis(Axis):
             super().draw(renderer)
             return
         renderer.open_group("matplotlib.axis", gid=self.get_gid())
-        self._lay_out(marks, renderer)
+        if self.label.get_text() or len(marks[0]):
+            self._lay_out(marks, renderer)
         places, texts = marks
-        if len(places) and (tick := self.majorTicks[0]).get_visible():
+        if len(places) and (tick := self.made_ticks()[0]).get_visible():
             self._clip_grid([tick])
             for place in places if tick.gridline.get_visible() else ():
                 tick.update_position(place)
@@ -140,7 +176,8 @@ class _StampedAxis(Axis):
         places, formatter = np.asarray(self.get_majorticklocs()), self.get_major_formatter()
         if not len(places):
             return places, []
-        tick, texts = self.majorTicks[0], [""] * len(places)
+        tick, texts = self.made_ticks()[0], [""] * len(places)
+        self._owed = max(self._owed, len(places))
         if any(text.get_visible() for text in (tick.label1, tick.label2, self.offsetText)):
             texts = formatter.format_ticks(places)  # type: ignore[arg-type]
             if formatter.get_offset():
@@ -163,7 +200,7 @@ class _StampedAxis(Axis):
                 start = self._points(self.get_view_interval()[:1], end)
                 edge[across::2] = spine.get_transform().transform(start)[0, across]
             if len(marks[0]):
-                tick = self.majorTicks[0]
+                tick = self.made_ticks()[0]
                 line, label = ((tick.tick1line, tick.label1), (tick.tick2line, tick.label2))[end]
                 if line.get_visible():
                     edge[outer] += outwards * tick.get_tick_padding() * pixels
@@ -247,4 +284,4 @@ def stamp_ticks(ax: Any) -> Any:
 
 def model_ticks(axis: Axis) -> list[Tick]:
     """Those to style, for all to have the style."""
-    return axis.majorTicks if isinstance(axis, _StampedAxis) else axis.get_major_ticks()
+    return axis.made_ticks() if isinstance(axis, _StampedAxis) else axis.get_major_ticks()

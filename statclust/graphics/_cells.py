@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import LayoutEngine
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from statclust._core.frames import Floats
 from statclust._errors import StatclustError
@@ -33,7 +34,8 @@ class Cells(LayoutEngine):
         cell = self._cell(figure, place)
         if not may_grow and (margins[[1, 0]] + margins[[3, 2]] >= cell[2:] - cell[:2]).any():
             raise StatclustError("The margins leave no room for the plot. Make mar or oma smaller.")
-        ax = figure.add_subplot()
+        # The place in a grid is for ``tight_layout`` and ``subplots_adjust``.
+        ax = figure.add_subplot(*self.shape, place[0] * self.shape[1] + place[1] + 1)
         self._plots.append((ax, place, margins, may_grow))
         self._place(ax, cell, margins, may_grow)
         return ax
@@ -51,8 +53,11 @@ class Cells(LayoutEngine):
                 # A picture of several panels has its own margins.
                 margins = np.full(4, 2 * _CLEARANCE)
             self._place(ax, cell, margins, may_grow)
-            for _ in range(2 if may_grow else 0):
-                tight: Any = ax.get_tightbbox(for_layout_only=True)
+            with_twins = [
+                x for x in fig.axes if x.get_visible() and x.bbox.bounds == ax.bbox.bounds
+            ]
+            for _ in range(2 if may_grow and with_twins else 0):
+                tight = Bbox.union([x.get_tightbbox(for_layout_only=True) for x in with_twins])
                 over = (tight.extents / fig.dpi - cell) * (-1, -1, 1, 1) + _CLEARANCE
                 if not over.max() > 0.01:
                     break

@@ -1,6 +1,7 @@
 """What surrounds a plot of R's: its limits, axes, box and titles."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -147,12 +148,26 @@ def draw_axis(
         labelrotation=0 if is_along == is_across else 90,
     )
     for text in (x for each in model_ticks(axis) for x in (each.label1, each.label2)):
-        text.set(**font_style(pars.font_axis), **text_style(labels or ()))
+        # Matplotlib's own numbers may be formulas, if the user asks for them.
+        text.set(**font_style(pars.font_axis), **(text_style(labels) if labels else {}))
         if not is_across and is_along:
             text.set_verticalalignment("center")
     if tick and is_seen.any() and not spine.get_visible():
         spine.set(visible=True, **style)
         spine.set_bounds(max(np.nanmin(places), low), min(np.nanmax(places), high))
+        ax.callbacks.connect(
+            "xlim_changed" if is_across else "ylim_changed", partial(_refit, spine)
+        )
+
+
+def _refit(spine: Any, ax: "Axes") -> None:
+    """When the user changes the limits, the line of an axis runs between the ticks in view."""
+    if spine.get_bounds() is not None:
+        low, high = sorted(
+            (ax.xaxis if spine.axis.axis_name == "x" else ax.yaxis).get_view_interval()
+        )
+        ticks = np.clip(spine.axis.get_majorticklocs(), low, high)
+        spine.set_bounds(ticks.min(initial=high), ticks.max(initial=low))
 
 
 def title_style(ax: "Axes", pars: Pars, kind: str, text: str) -> dict[str, Any]:

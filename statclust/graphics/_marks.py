@@ -148,6 +148,8 @@ class Fills:
     def draw(self, ax: "Axes", boxes: Floats, z: float, numbers: Any = None) -> None:
         """Each row of `boxes` is a left, bottom, right and top."""
         numbers = range(len(boxes)) if numbers is None else numbers
+        # An axis that is made logarithmic starts at the least positive of these.
+        ax.update_datalim(np.reshape(boxes, (-1, 2)))
         if len(boxes) > MOST_ARTISTS and not (self.densities >= 0).any():
             is_finite = np.isfinite(boxes).all(axis=1)
             self._draw_together(ax, boxes[is_finite], z, np.asarray(numbers)[is_finite])

@@ -148,7 +148,7 @@ def new_axes(width: float, height: float, layout: str | None) -> "Axes":
     is_plain = all(pars[name] == DEFAULTS[name] for name in ("mfrow", "mar", "oma", "cex", "bg"))
     if is_plain and layout != "fitted":
         figure = open_page(figsize=(width, height), layout=layout)
-        ax = figure.add_subplot() if layout else add_r_axes(figure)
+        ax = figure.add_subplot() if layout else _add_r_axes(figure)
     else:
         figure, place = _next_cell(pars, width, height)
         cells = figure.get_layout_engine()
@@ -203,10 +203,11 @@ def _laid_over(under: "Axes") -> "Axes":
     return under.inset_axes((0, 0, 1, 1), facecolor="none", zorder=10)
 
 
-def add_r_axes(figure: "Figure") -> "Axes":
+def _add_r_axes(figure: "Figure") -> "Axes":
     width, height = figure.get_size_inches()
     bottom, left, top, right = np.divide(_MARGINS, (height, width, height, width))
-    return _turned_numbers(figure.add_axes((left, bottom, 1 - left - right, 1 - bottom - top)))
+    figure.subplots_adjust(left, bottom, 1 - right, 1 - top)
+    return _turned_numbers(figure.add_subplot())
 
 
 def _turned_numbers(ax: "Axes") -> "Axes":

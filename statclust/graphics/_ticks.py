@@ -1,18 +1,35 @@
 """Ticks and their labels, which are chosen as the figure is drawn."""
 
+from functools import partialmethod
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import Formatter, Locator
+from matplotlib.ticker import AutoLocator, Formatter, Locator, ScalarFormatter
 
 from statclust._core.frames import Floats
+from statclust._page import model_ticks
 from statclust._rformat import display_width, format_reals, number_text
 from statclust.graphics._scales import axis_ticks, pretty_ticks
 
 _DIGIT_WIDTH, _ENOUGH = 0.64, 3
 
 
-class InnerTicks(Locator):
+class RTicks(Locator):
+    """R's ticks, which follow the view if the user changes it."""
+
+    def __call__(self) -> Any:
+        axis: Any = self.axis
+        low, high = sorted(axis.get_view_interval())
+        return axis_ticks(low, high, axis.get_scale() in ("log", "functionlog"))
+
+    def set_params(self, **options: Any) -> None:
+        """``locator_params`` has the options of Matplotlib's ticks, which therefore take over."""
+        axis: Any = self.axis
+        axis.set_major_locator(AutoLocator())
+        axis.get_major_locator().set_params(**options)
+
+
+class InnerTicks(RTicks):
     """Round numbers whose labels, `size` points high, meet neither each other nor a panel's end."""
 
     def __init__(self, size: float) -> None:
@@ -38,15 +55,6 @@ class InnerTicks(Locator):
         return max(choices, key=len)
 
 
-class RTicks(Locator):
-    """R's ticks, which follow the view if the user changes it."""
-
-    def __call__(self) -> Any:
-        axis: Any = self.axis
-        low, high = sorted(axis.get_view_interval())
-        return axis_ticks(low, high, axis.get_scale() in ("log", "functionlog"))
-
-
 class RLabels(Formatter):
     """R's numbers, or the `names` of some places. As in R, one that has no room is left out."""
 
@@ -55,6 +63,19 @@ class RLabels(Formatter):
 
     def __call__(self, x: float, pos: int | None = None) -> str:
         return number_text(x, 7) if self.names is None else self.names.get(x, "")
+
+    def _give_way(self, setter: str, value: Any) -> None:
+        """To Matplotlib's numbers, whose options ``ticklabel_format`` sets."""
+        axis: Any = self.axis
+        if self.names is None:
+            axis.set_major_formatter(ScalarFormatter())
+            getattr(axis.get_major_formatter(), setter)(value)
+
+    set_scientific = partialmethod(_give_way, "set_scientific")
+    set_powerlimits = partialmethod(_give_way, "set_powerlimits")
+    set_useOffset = partialmethod(_give_way, "set_useOffset")
+    set_useLocale = partialmethod(_give_way, "set_useLocale")
+    set_useMathText = partialmethod(_give_way, "set_useMathText")
 
     def format_ticks(self, values: Any) -> list[str]:
         axis: Any = self.axis
@@ -65,7 +86,7 @@ class RLabels(Formatter):
         else:
             texts = list(map(self, values))
         places = places_in_points(axis, values)
-        model, reached = axis.majorTicks[0].label1, -np.inf
+        model, reached = (model_ticks(axis) or axis.majorTicks)[0].label1, -np.inf
         is_along = model.get_rotation() == (0 if axis.axis_name == "x" else 90)
         for tick in np.argsort(places):
             half = model.get_fontsize() * label_length(texts[tick], is_along) / 2

@@ -1,6 +1,7 @@
 """Our figure and its ticks must give the pictures that Matplotlib's own do."""
 
 import io
+import pickle
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -37,6 +38,8 @@ CHANGES = {
     "offset": lambda ax: ax.set_ylim(1e9, 1e9 + 1),
     "minor ticks": lambda ax: ax.set(xlim=(1, 100), xscale="log"),
     "one label": lambda ax: ax.set_xticks([0, 1])[1].label1.set_color("red"),
+    "listed ticks": lambda ax: (ax.set_xticks([0, 1]), ax.xaxis.majorTicks[1].set_pad(9)),
+    "lowered names": lambda ax: ax.set_xticks([0, 1], ["a", "b"], y=-0.1)[1],
     "placed title": lambda ax: ax.yaxis.set_label_coords(-0.3, 0.8),
 }
 
@@ -58,6 +61,40 @@ def test_ticks_that_are_asked_for_have_their_texts_and_style():
     ax.set_xticks([0, 1], ["$a$", "$b$"], parse_math=False)
     labels = {x.get_text(): x.get_parse_math() for x in ax.xaxis.findobj(Text) if x.get_text()}
     assert labels == {"$a$": False, "$b$": False}
+
+
+def test_a_drawn_axis_lists_all_its_ticks():
+    ax = sc.plot([1, 2, 3])
+    saved(ax.figure, dpi=20)
+    ax.xaxis.majorTicks[0].label1.set_color("red")
+    assert [x.label1.get_text() for x in ax.xaxis.majorTicks] == ["1.0", "1.5", "2.0", "2.5", "3.0"]
+    assert [x.get_color() for x in ax.get_xticklabels()].count("red") == 1
+
+
+def test_the_options_of_matplotlibs_ticks_are_obeyed():
+    ax = sc.plot([0, 4e8])
+    ax.locator_params("y", nbins=1)
+    ax.ticklabel_format(axis="y", style="plain")
+    assert "500000000" in [x.get_text() for x in ax.get_yticklabels()]
+
+
+def test_bars_can_be_given_a_logarithmic_axis():
+    ax = sc.barplot([1, 10, 1000])
+    ax.set_yscale("log")
+    assert 0.1 < ax.get_ylim()[0] < 1 and ax.get_yticklabels()[0].get_parse_math()
+
+
+def test_a_tight_layout_keeps_the_plots_of_a_page_apart():
+    before = sc.par(mfrow=(1, 2))
+    left, right = sc.plot([1, 2]), sc.plot([1, 2])
+    sc.par(before)
+    plt.tight_layout()
+    assert 0 < left.get_tightbbox().x0 < left.bbox.x1 < right.get_tightbbox().x0
+
+
+def test_a_plot_with_a_second_axis_pickles():
+    sc.plot([1, 2])
+    assert pickle.loads(pickle.dumps(sc.axis(3))).child_axes
 
 
 def test_metadata_is_saved():
