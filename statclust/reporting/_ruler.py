@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from statclust._rformat import display_width
 
@@ -29,11 +30,15 @@ _CHARACTERS = {
 }
 _WIDTHS = {character: width for width, group in _CHARACTERS.items() for character in group}
 _OTHER, _BOLDER = 85, 1.16
+# Word, LibreOffice and LaTeX set up to a quarter of an em between Chinese and other characters.
+_BETWEEN_SCRIPTS = 25
 
 
 @lru_cache(4096)
 def type_width(text: str) -> int:
-    return sum(_WIDTHS.get(x) or min(EM, _OTHER * display_width(x)) for x in text)
+    widths = [_WIDTHS.get(x) or min(EM, _OTHER * display_width(x)) for x in text]
+    changes = sum((a == EM) != (b == EM) for a, b in pairwise(widths))
+    return sum(widths) + _BETWEEN_SCRIPTS * changes
 
 
 @dataclass(frozen=True)

@@ -179,6 +179,10 @@ def test_the_ruler_allows_for_each_font(font):
     assert [x for x in characters if not 0.4 < EM * widths[x] / TYPE.measure(x) <= 1] == []
 
 
+def test_the_ruler_allows_for_the_space_between_chinese_and_digits():
+    assert TYPE.measure("第10题") == TYPE.measure("第题") + TYPE.measure("10") + EM // 2
+
+
 def test_no_word_or_number_breaks_in_libreoffice(live_pages, tmp_path):
     # Each size of type, upright and sideways, and with no room to spare.
     tables = [
