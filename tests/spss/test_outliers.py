@@ -37,6 +37,15 @@ def assert_found(result, groups):
     assert len(set(counts.argmax(axis=0))) == 3 and counts.max(axis=0).sum() > 0.99 * len(groups)
 
 
+@pytest.mark.parametrize("procedure", [sc.spss.twostep, sc.spss.cluster])
+def test_without_advice_the_clusters_are_the_same(procedure):
+    data, _ = blobs(150, 2, [1e3])
+    with pytest.warns(sc.StatclustWarning):
+        warned = procedure(data, clusters=3)
+    silent = procedure(data, clusters=3, advise=False)
+    assert silent.cluster.equals(warned.cluster) and not silent.notes
+
+
 @pytest.mark.parametrize("distance", ["likelihood", "euclidean"])
 @pytest.mark.parametrize(
     ("n", "p", "far"), [(150, 2, [1e3]), (150, 5, [1e8, 1e4, 60]), (3000, 10, [1e6, 1e6])]

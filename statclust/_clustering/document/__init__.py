@@ -14,7 +14,7 @@ cluster_items)``. A tree registers its account with a second parameter, `k`.
 from statclust._clustering.document.builder import cluster_items
 from statclust._clustering.document.evidence import coordinates_of, has_means
 from statclust._clustering.document.parts import Account, Stability, account
-from statclust._clustering.document.refitting import IS_REFIT, refitting
+from statclust._clustering.document.refitting import refitting
 from statclust._clustering.document.wording import (
     AS_GIVEN,
     BY_DEVIATIONS,

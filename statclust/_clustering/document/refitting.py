@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from contextvars import ContextVar, copy_context
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +11,6 @@ import pandas as pd
 from statclust._clustering.running import runner_and_k
 from statclust._errors import StatclustWarning
 from statclust.distance import Dist
-
-#: Set while only a fit's clusters are wanted, so that a method can skip costly advice on them.
-IS_REFIT = ContextVar("is_refit", default=False)
 
 
 def refitting(
@@ -28,6 +24,8 @@ def refitting(
     weight = options.pop("weight", None)
     runner, k = runner_and_k("method", method, options)
     runner.refuse_by_row("a sample of them")
+    if runner.method and "advise" in runner.method.parameters:
+        runner = replace(runner, options=runner.options | {"advise": False})
     # Each case goes by its position, by which its weight and its place in the order are found.
     cases = x if isinstance(x, Dist) else x.reset_index(drop=True)[is_used]
     first = [clusters.to_numpy()[is_used].astype(np.int64)]
@@ -38,12 +36,10 @@ def refitting(
         is_ordered = runner.method is not None and runner.method.needs_order
         shown = sample.sort_index() if is_ordered else sample
         more = {} if weight is None else {"weight": np.asarray(weight)[shown.index]}
-        context = copy_context()
-        context.run(IS_REFIT.set, True)
         # What a method warns of in a sample says nothing about the user's own fit.
         with warnings.catch_warnings(action="ignore", category=StatclustWarning):
             run = replace(runner, options=runner.options | more).run
-            labels = np.asarray(context.run(run, shown, k)[1])
+            labels = np.asarray(run(shown, k)[1])
         return pd.Series(labels, shown.index).loc[sample.index] if is_ordered else labels
 
     return cases, again

@@ -7,9 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from statclust._clustering.document import IS_REFIT
 from statclust._clustering.pilot import crowding_out
-from statclust._core.arguments import cluster_counts
+from statclust._core.arguments import cluster_counts, flag
 from statclust._core.frames import Floats, Ints, Mask
 from statclust._core.types import Counts, Data, Names, Texts
 from statclust._errors import StatclustError, warn
@@ -136,6 +135,7 @@ def cluster(
     clusters: Counts | None = None,
     statistics: Texts | None = None,
     names: Sequence[str] | None = None,
+    advise: bool = True,
 ) -> Cluster:
     """Cluster the cases or the variables hierarchically, as SPSS does.
 
@@ -191,6 +191,9 @@ def cluster(
         A name for each cluster, in the order of their numbers. The report shows them, and they are
         the value labels of the memberships in `saved`.
         With several numbers in `clusters`, they name the clusters of the first column.
+    advise : bool, default True
+        Whether to look for `outliers`, and warn of them. False saves time in a loop, and gives the
+        same clusters.
 
     Returns
     -------
@@ -249,7 +252,7 @@ def cluster(
     if given_names:
         saved[saved.columns[0]] = with_names(first, given_names).array
     is_outlier = np.zeros(len(kept), dtype=bool)
-    if len(counts) and view == "case" and not IS_REFIT.get():
+    if flag("advise", advise) and len(counts) and view == "case":
         cases = given._compared or _lengths(given, is_plain)
         is_outlier[kept] = crowding_out(cases, labels[counts.argmin(), kept])
     result = Cluster(

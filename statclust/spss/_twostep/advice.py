@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statclust._clustering.document import IS_REFIT
 from statclust._clustering.pilot import crowding_out, pilot_of
 from statclust._core.frames import Ints, NumericTable
 from statclust._errors import StatclustError
@@ -25,7 +24,7 @@ from statclust.spss._twostep.noise import sampled_rows, without_extremes
 
 def advice(frame: pd.DataFrame, coding: Coding, settings: Settings, found: Fit) -> Term | None:
     """What to do, if the clusters miss clearly separate groups or far cases have taken one."""
-    if not coding.continuous or IS_REFIT.get():
+    if not coding.continuous:
         return None
     rows = _telling_rows(frame, coding, found)
     sample, labels = frame.iloc[rows], _codes(found.labels.iloc[rows])

@@ -156,6 +156,7 @@ def twostep(
     mxlevel: int = 3,
     statistics: Texts | None = None,
     names: Sequence[str] | None = None,
+    advise: bool = True,
 ) -> TwoStep:
     """Cluster many cases on continuous and categorical variables, as SPSS does.
 
@@ -216,6 +217,9 @@ def twostep(
     names : list of str, optional
         A name for each cluster, in the order of their numbers. The report shows them, and they are
         the value labels of the memberships in `saved`.
+    advise : bool, default True
+        Whether to look for groups that the clusters miss, and warn of them. False saves time in a
+        loop, and gives the same clusters.
 
     Returns
     -------
@@ -290,7 +294,7 @@ def twostep(
     found = fit(frame, coding, settings)
     labels, profiles = found.labels, found.profiles
     given_names, omissions = cluster_names(names, len(found.model.clusters)), notes
-    if caution := advice(frame, coding, settings, found):
+    if flag("advise", advise) and (caution := advice(frame, coding, settings, found)):
         warn(caution)
         notes += (caution,)
     described = [evaluated(frame[name], labels, len(profiles) - 1) for name in fields]
