@@ -42,6 +42,24 @@ def vote(job: Job, x: pd.DataFrame, method: str | sc.HClust, **more: Any) -> tup
     return int(k), held
 
 
+def _kmeans_vote(job: Job, x: pd.DataFrame) -> tuple[int, Any, pd.DataFrame | None, Term | None]:
+    """The number of clusters, the vote, any sample that it was held on, and any other reason."""
+    if len(x) <= _MOST_IN_VOTE:
+        return *vote(job, x, "kmeans"), None, None
+    sample = drawn(job, x, _MOST_IN_VOTE)
+    k, held = vote(job, job.inline(steps.varying, sample), "kmeans", nstart=_STARTS_IN_VOTE)
+    job.note(
+        Term(
+            "Above {:,} cases the vote differs from NbClust's. It judges the best of {} "
+            "well-spread starts at each k. A larger k than its winner is taken if it has {} votes "
+            "or more and a greater mean silhouette width.",
+            *(_MOST_IN_VOTE, _STARTS_IN_VOTE, _FEWEST_VOTES),
+        )
+    )
+    k, reason = _after_runoff(held, k)
+    return k, held, sample, reason
+
+
 def _after_runoff(held: sc.NbClust, k: int) -> tuple[int, Term | None]:
     """The number of clusters, and the reason if it is not the winner `k`.
 
@@ -111,12 +129,8 @@ def kmeans(job: Job) -> Outcome:
     if options.k is not None:
         job.refuse("with --k", "min_nc", "max_nc")
         k = cluster_count(options.k, n)
-    elif n <= _MOST_IN_VOTE:
-        k, held = vote(job, job.inline(x.dropna) if is_spss else x, "kmeans")
     else:
-        sample = drawn(job, job.inline(x.dropna) if is_spss else x, _MOST_IN_VOTE)
-        k, held = vote(job, job.inline(steps.varying, sample), "kmeans", nstart=_STARTS_IN_VOTE)
-        k, reason = _after_runoff(held, k)
+        k, held, sample, reason = _kmeans_vote(job, job.inline(x.dropna) if is_spss else x)
     method = METHODS["quick_cluster" if is_spss else "kmeans"]
     if is_spss:
         variables = job.attribute(job.x, "columns")

@@ -76,6 +76,7 @@ def test_the_number_is_chosen_on_a_sample(run, monkeypatch, capsys, command):
     command += " long.csv --max-nc 5 --save"
     printed = run(f"{command} first.csv")
     assert "chosen on a random sample of 60 of the 210 cases (seed 1)" in printed
+    assert ("the vote differs from NbClust's" in printed) == command.startswith("kmeans")
     assert ("began at the best of 3" in printed) == ("nstart" in command)
     saved = pd.read_csv("first.csv")
     assert saved.iloc[:, 4].value_counts().tolist() == [120, 60, 30]
