@@ -4,13 +4,23 @@ The sign of an eigenvector or singular vector is whatever the LAPACK routine lea
 function here calls the routine that R calls.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from statclust._core.frames import Floats, Ints, Mask, name_items
+from statclust._core.frames import (
+    LARGEST_SQUARABLE,
+    SMALLEST_SQUARABLE,
+    Floats,
+    Ints,
+    Mask,
+    name_items,
+)
 from statclust._core.large_matrices import is_positive_definite, nonzero_eigen
+from statclust._core.work import row_blocks
 from statclust._entry.blas import blas_threads_for
 from statclust._errors import StatclustError
 from statclust.reporting import Term
@@ -19,8 +29,18 @@ from statclust.reporting import Term
 SINGULAR = 1e-14
 # A column is passed over if earlier ones leave less than this share of it. It is `tol` in ?qr.
 _ALIASED = 1e-7
-_BLOCK_CELLS = 100_000
+# With every eigenvalue above this, on a unit diagonal, cross-products lose three digits at most.
+_WELL_CONDITIONED = 1e-3
+_BLOCK_CELLS, _WORTH_SHORTENING = 100_000, 4000
 _MOST_NAMED = 30
+
+
+@cache
+def lapack() -> Any:
+    """SciPy's routines. They are slow to import, and even a repeated import shows in a loop."""
+    from scipy.linalg import lapack
+
+    return lapack
 
 
 def eigen(symmetric: Floats, count: int | None = None) -> tuple[Floats, Floats]:
@@ -28,13 +48,11 @@ def eigen(symmetric: Floats, count: int | None = None) -> tuple[Floats, Floats]:
 
     With `count`, only that many. That is faster, but the signs are then not R's.
     """
-    from scipy.linalg.lapack import dsyevr, dsyevr_lwork
-
     n = len(symmetric)
     some = {} if count is None else {"range": "I", "il": n - count + 1, "iu": n}
     # With less room than LAPACK asks for, it would take other steps than in R.
-    room = int(dsyevr_lwork(n, lower=True)[0])
-    values, vectors, found, _, failure = dsyevr(symmetric, lower=True, lwork=room, **some)
+    room = int(lapack().dsyevr_lwork(n, True)[0])
+    values, vectors, found, _, failure = lapack().dsyevr(symmetric, lower=True, lwork=room, **some)
     if failure:
         raise np.linalg.LinAlgError("The eigenvalues did not converge.")
     return values[:found][::-1], vectors[:, :found][:, ::-1]
@@ -57,18 +75,13 @@ def independent_qr(x: Floats) -> tuple[Floats, Floats, Mask]:
 
     R's `qr` keeps the same columns, and gives the same signs.
     """
-    from scipy.linalg.lapack import dorgqr
-
     reflections, factors, triangle = _householder(x)
-    kept = np.ones(x.shape[1], dtype=bool)
-    # The diagonal holds what earlier columns leave of each, if none of them was passed over.
-    lengths = np.hypot.reduce(triangle, initial=0.0)
-    if len(triangle) < len(kept) or (np.abs(triangle.diagonal()) <= 2 * _ALIASED * lengths).any():
-        kept = independent_columns(triangle)
+    kept = independent_columns(triangle)
+    if not kept.all():
         if not kept.any():
             return x[:, :0], triangle[:0, :0], kept
         reflections, factors, triangle = _householder(x[:, kept])
-    basis = dorgqr(reflections, factors, overwrite_a=True)[0]
+    basis = lapack().dorgqr(reflections, factors, overwrite_a=True)[0]
     # LAPACK leaves alone a column that is already 0 below the diagonal. R reflects it too, unless
     # it is in the last row ("triangular" in the case base/matrices).
     signs = np.where((factors == 0) & (np.arange(len(factors)) < len(x) - 1), -1.0, 1.0)
@@ -78,16 +91,20 @@ def independent_qr(x: Floats) -> tuple[Floats, Floats, Mask]:
 
 def _householder(x: Floats) -> tuple[Floats, Floats, Floats]:
     """The reflections, their factors, and the triangle."""
-    from scipy.linalg.lapack import dgeqrf, dgeqrf_lwork
-
-    reflections, factors, *_ = dgeqrf(x, int(dgeqrf_lwork(*x.shape)[0]))
+    reflections, factors, *_ = lapack().dgeqrf(x, int(lapack().dgeqrf_lwork(*x.shape)[0]))
     return reflections, factors, np.triu(reflections[: x.shape[1]])
 
 
-def independent_columns(x: Floats) -> Mask:
-    """From the left, the columns that are not combinations of those kept before them."""
-    kept, basis = np.zeros(x.shape[1], dtype=bool), np.empty((len(x), min(x.shape)))
-    for place, column in enumerate(x.T):
+def independent_columns(triangle: Floats) -> Mask:
+    """From a matrix's R: its columns that are not combinations of those kept before them."""
+    # The diagonal holds what earlier columns leave of each, if none of them was passed over.
+    kept = np.abs(triangle.diagonal()) > 2 * _ALIASED * np.hypot.reduce(
+        triangle[:, : len(triangle)]
+    )
+    if np.count_nonzero(kept) == triangle.shape[1]:
+        return kept
+    kept, basis = np.zeros(triangle.shape[1], bool), np.empty((len(triangle), min(triangle.shape)))
+    for place, column in enumerate(triangle.T):
         known = basis[:, : kept.sum()]
         rest = column - known @ (column @ known)
         # A second pass removes the rounding errors of the first.
@@ -100,7 +117,9 @@ def independent_columns(x: Floats) -> Mask:
 def right_singular(x: Floats) -> tuple[Floats, Floats]:
     """Singular values, and the right vectors in columns, signed as R's `svd` signs them."""
     with blas_threads_for(x.size * min(x.shape)):
-        _, values, vectors = np.linalg.svd(x, full_matrices=False)
+        # LAPACK starts on a long matrix with this very step, but then makes the left vectors too.
+        is_long = len(x) > 2 * x.shape[1] and x.size > _WORTH_SHORTENING
+        _, values, vectors = np.linalg.svd(qr_triangle(x) if is_long else x, full_matrices=False)
     return values, vectors.T
 
 
@@ -114,10 +133,35 @@ def condensed(rows: Callable[[slice], Floats], shape: tuple[int, int]) -> Floats
     step = max(_BLOCK_CELLS // p, 4 * p)
     if n <= step:
         return rows(slice(None))
-    triangle: Floats = np.empty((0, p))
-    for first in range(p, n, step):
-        triangle = qr_triangle(np.vstack([triangle, rows(slice(first, first + step))]))
+    runs = [slice(first, first + step) for first in range(p, n, step)]
+    triangle = _triangle_by_products(map(rows, runs))
+    if triangle is None:
+        triangle = np.empty((0, p))
+        for run in runs:
+            triangle = qr_triangle(np.vstack([triangle, rows(run)]))
     return np.vstack([rows(slice(p)), triangle])
+
+
+def _triangle_by_products(blocks: Iterable[Floats]) -> Floats | None:
+    """Several times quicker than reflections. None where it would be less accurate."""
+    with np.errstate(all="ignore"):
+        products = np.asarray(sum(block.T @ block for block in blocks))
+    squares = products.diagonal()
+    is_in_range = squares.min() > SMALLEST_SQUARABLE and squares.max() < LARGEST_SQUARABLE
+    if is_in_range and is_positive_definite(products, _WELL_CONDITIONED * squares):
+        return np.linalg.cholesky(products).T
+    return None
+
+
+def projected(values: Floats, centres: Any, axes: Floats, spreads: Floats | None = None) -> Floats:
+    """``(values - centres) / spreads @ axes``, in runs of rows that stay in the cache."""
+    scores = np.empty((len(values), axes.shape[1]))
+    for rows in row_blocks(values):
+        offsets = values[rows] - centres
+        if spreads is not None:
+            offsets /= spreads
+        np.matmul(offsets, axes, out=scores[rows])
+    return scores
 
 
 def symmetric_power(symmetric: Floats, exponent: float) -> Floats:
@@ -131,7 +175,7 @@ def unit_diagonal(symmetric: Floats) -> Floats:
     """Covariances as correlations."""
     scale = np.sqrt(1 / symmetric.diagonal())
     scaled = scale[:, None] * symmetric * scale
-    np.fill_diagonal(scaled, 1.0)
+    scaled.flat[:: len(scaled) + 1] = 1.0
     return scaled
 
 
@@ -147,10 +191,10 @@ def involved_in(null_vectors: Floats, weight: float = 1e-6) -> Mask:
 
 
 def is_clearly_positive(scatter: Floats) -> bool:
-    """Whether it is far from singular. That is the usual case, and needs no eigenvalues."""
+    """Whether it, or each of a stack, is far from singular. That needs no eigenvalues."""
     # This is well above both SINGULAR and the rounding error of the test.
-    margin = 1e-12 * scatter.size
-    return scatter.diagonal().min() > 0 and is_positive_definite(unit_diagonal(scatter), margin)
+    margin = 1e-12 * scatter.shape[-1] ** 2
+    return is_positive_definite(scatter, margin * scatter.diagonal(0, -2, -1))
 
 
 def dependent_columns(scatter: Floats) -> Mask:
@@ -206,6 +250,8 @@ def require_variances(scatter: Floats, columns: pd.Index, job: str, where: str =
 
 def require_full_rank(scatter: Floats, columns: pd.Index, job: str, where: str = "") -> None:
     """Refuse a singular matrix of sums of squares, covariances or correlations."""
+    if is_clearly_positive(scatter):
+        return
     require_variances(scatter, columns, job, where)
     if (dependent := dependent_columns(scatter)).any():
         raise StatclustError(

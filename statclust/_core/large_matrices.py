@@ -15,12 +15,13 @@ _MOST_RESTARTS = 30
 _ROUNDING, _CLEAR = 1e-13, 1e-6
 
 
-def is_positive_definite(symmetric: Floats, margin: float = 0.0) -> bool:
-    """Whether every eigenvalue exceeds `margin`."""
-    shifted = np.array(symmetric, np.float64)
-    shifted.flat[:: len(shifted) + 1] -= margin
+def is_positive_definite(symmetric: Floats, margin: float | Floats = 0.0) -> bool:
+    """Whether a matrix, or each of a stack, is so with `margin` taken from its diagonal."""
+    shifted = np.array(symmetric, np.float64, order="C")
+    cells = shifted.reshape(*shifted.shape[:-2], -1)
+    cells[..., :: shifted.shape[-1] + 1] -= margin
     try:
-        return bool(np.linalg.cholesky(shifted)[-1, -1] > 0)
+        return all(x > 0 for x in np.linalg.cholesky(shifted)[..., -1, -1].flat)
     except np.linalg.LinAlgError:
         return False
 

@@ -9,6 +9,7 @@ import pandas as pd
 from statclust._core.arguments import match_option
 from statclust._core.factors import lined_up
 from statclust._core.frames import (
+    Floats,
     Ints,
     Mask,
     NumericTable,
@@ -31,10 +32,13 @@ from statclust._formula._terms import Term as ModelTerm, Terms, read_formula
 from statclust._rformat import is_default_axis, mark_matrix, r_type
 from statclust.reporting import Term
 
+# Up to this many cells, a copy takes less time than asking pandas whether it is needed.
+_QUICK_TO_COPY = 100_000
+
 
 @dataclass(frozen=True, eq=False)
 class ModelData:
-    """Complete, finite rows, which are the model's own copy."""
+    """Complete, finite rows."""
 
     table: NumericTable
     #: The left-hand side or the grouping, for the same rows.
@@ -146,11 +150,19 @@ def from_formula(formula: str, data: Any, subset: Any, na_action: Any, job: str)
 
 
 def from_table(
-    x: Any, grouping: Any, subset: Any, na_action: Any, job: str, order: Literal["C", "F"] = "C"
+    x: Any,
+    grouping: Any,
+    subset: Any,
+    na_action: Any,
+    job: str,
+    order: Literal["C", "F", "K"] = "C",
 ) -> ModelData:
-    """With `order` "F", a DataFrame's numbers stay in columns, which is quicker."""
+    """With `order` "F", a DataFrame's numbers stay in columns, which is quicker.
+
+    With "K", they are the user's own as they lie, which suits a fit that does not keep them.
+    """
     x = x if type(x) is np.ndarray else as_frame(x)
-    table = numeric_table(x, order="C" if type(x) is np.ndarray else order)
+    table = numeric_table(x, order="C" if type(x) is np.ndarray and order == "F" else order)
     rows = _chosen_rows(subset, table.index, x)
     response = None if grouping is None else _grouping(grouping, table.index)
     chosen, is_usable = table.index[rows], is_squarable(table.values)
@@ -166,7 +178,7 @@ def from_table(
     complete = _complete_rows(gaps, chosen, action, job)
     kept = _narrowed(rows, complete)
     values = table.values[kept]
-    if np.may_share_memory(values, x if type(x) is np.ndarray else x.iloc[:, 0].to_numpy()):
+    if order != "K" and (values.size < _QUICK_TO_COPY or _may_be_shared(values, x)):
         # Later changes to the user's array must not reach the fit.
         values = values.copy("K")
     table = NumericTable(values, chosen if kept is rows else chosen[complete], table.columns)
@@ -176,6 +188,10 @@ def from_table(
         refuse_unsquarable(table, job)
     response = None if response is None else picked(response, kept).copy()
     return ModelData(table, response, chosen, complete, action == "na.exclude")
+
+
+def _may_be_shared(values: Floats, x: Any) -> bool:
+    return np.may_share_memory(values, x if type(x) is np.ndarray else x.iloc[:, 0].to_numpy())
 
 
 def new_cases(newdata: Any, design: Design | None, columns: pd.Index) -> NumericTable:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from statclust._core.decompositions import independent_qr
+from statclust._core.decompositions import independent_qr, lapack
 from statclust._core.extended import column_means
 from statclust._core.frames import (
     Floats,
@@ -17,12 +17,14 @@ from statclust._core.frames import (
     require_complete,
     same_labels,
 )
+from statclust._core.later import later
 from statclust._core.memory import require_memory
 from statclust._core.result import Result, report_items
 from statclust._core.table_parts import enough_decimals, numbered, variable_names
 from statclust._core.types import Data, Numbers
 from statclust._errors import StatclustError, warn
-from statclust._rformat import PrintOptions, is_default_axis, mark_matrix, r_lines
+from statclust._rformat import PrintOptions, is_default_axis, r_lines
+from statclust.reduction._shared.covariances import matrix_of
 from statclust.reporting import Item, Summary, Table, Term, sentences, terms
 
 
@@ -82,8 +84,6 @@ def cancor(
     >>> sc.rprint(sc.cancor(iris.iloc[:, :2], iris.iloc[:, 2:4]).cor)
     [1] 0.9409690 0.1239369
     """
-    from scipy.linalg.lapack import dtrtrs
-
     first, second = _cases(x, "x"), _cases(y, "y")
     n = len(first.index)
     if len(second.index) != n:
@@ -93,40 +93,40 @@ def cancor(
     if isinstance(x, pd.DataFrame | pd.Series) and isinstance(y, pd.DataFrame | pd.Series):
         refuse_reordered(first.index, second.index, "x and y")
     require_memory(4 * (first.values.size + second.values.size), "cancor()", "Use a sample.")
-    centres = _centre(first, xcenter, "xcenter"), _centre(second, ycenter, "ycenter")
-    x_basis, x_triangle, x_names = _basis(first, centres[0], "x")
-    y_basis, y_triangle, y_names = _basis(second, centres[1], "y")
+    x_centre, y_centre = _centre(first, xcenter, "xcenter"), _centre(second, ycenter, "ycenter")
+    x_basis, x_triangle, x_names = _basis(first, x_centre[0], "x")
+    y_basis, y_triangle, y_names = _basis(second, y_centre[0], "y")
     left, cor, right = np.linalg.svd(x_basis.T @ y_basis)
     return Cancor(
         cor,
-        mark_matrix(pd.DataFrame(dtrtrs(x_triangle, left)[0], x_names)),
-        mark_matrix(pd.DataFrame(dtrtrs(y_triangle, right.T)[0], y_names)),
-        *centres,
+        later(matrix_of, lapack().dtrtrs(x_triangle, left)[0], x_names, None),
+        later(matrix_of, lapack().dtrtrs(y_triangle, right.T)[0], y_names, None),
+        later(pd.Series, *x_centre),
+        later(pd.Series, *y_centre),
     )
 
 
 def _cases(x: Any, argument: str) -> NumericTable:
-    table = require_complete(numeric_table(x, argument), "cancor()")
+    table = require_complete(numeric_table(x, argument, "K"), "cancor()")
     # R's vectors have no name for their column.
     return NumericTable(table.values, table.index, pd.RangeIndex(1)) if is_vector(x) else table
 
 
-def _centre(table: NumericTable, given: Any, argument: str) -> pd.Series:
+def _centre(table: NumericTable, given: Any, argument: str) -> tuple[Floats, pd.Index | None]:
+    """The numbers, and their names if R gives them any."""
     p = len(table.columns)
     if isinstance(given, bool | np.bool_):
-        return (
-            pd.Series(column_means(table.values), table.columns) if given else pd.Series([0.0] * p)
-        )
+        return (column_means(table.values), table.columns) if given else (np.zeros(p), None)
     if isinstance(given, pd.Series) and same_labels(given.index, table.columns):
         given = given[table.columns]
     centre = numeric_vector(given, argument)
     if len(centre) not in (1, p) or not np.isfinite(centre).all():
         raise StatclustError(f"{argument} must be True, False, or {p} finite numbers.")
-    return pd.Series(np.resize(centre, p))
+    return np.resize(centre, p), None
 
 
-def _basis(table: NumericTable, centre: pd.Series, argument: str) -> tuple[Floats, Floats, Any]:
-    basis, triangle, kept = independent_qr(np.subtract(table.values, centre.to_numpy(), order="F"))
+def _basis(table: NumericTable, centre: Floats, argument: str) -> tuple[Floats, Floats, Any]:
+    basis, triangle, kept = independent_qr(np.subtract(table.values, centre, order="F"))
     if not kept.any():
         raise StatclustError(f"cancor() cannot use {argument}: every column is constant.")
     if not kept.all():
@@ -137,7 +137,7 @@ def _basis(table: NumericTable, centre: pd.Series, argument: str) -> tuple[Float
                 argument,
             )
         )
-    names = table.columns.view() if kept.all() else table.columns[kept]
+    names = table.columns if kept.all() else table.columns[kept]
     return basis, triangle, None if is_default_axis(table.columns) else names
 
 

@@ -52,7 +52,7 @@ def analyses():
     yield [sc.read_table(text=(sep or " ").join(fields) + " #", sep=sep) for sep in (",", "")]
     yield sc.sammon(sc.dist(flowers[:12]), niter=3)
     yield sc.knn_cv(flowers.round(), np.arange(len(flowers)) % 3, 3, use_all=False)
-    yield sc.knn_cv(flowers, np.arange(len(flowers)) % 3)
+    yield [sc.knn_cv(x, np.arange(len(x)) % 3) for x in (flowers, np.tile(flowers, 2))]
     yield sc.clara(gaps, 2), sc.clara(flowers, 3, "manhattan"), sc.pam(flowers, 3, variant="faster")
     yield sc.cor(gaps, use="pairwise"), sc.cor(gaps, use="pairwise", method="kendall")
     yield sc.round(sc.cor(flowers), 2)

@@ -24,10 +24,13 @@ from statclust._core.frames import (
 from statclust._core.result import PrintsAsR, report_items
 from statclust._core.table_parts import case_table
 from statclust._core.types import Data, Vector
+from statclust._core.work import run_tasks
+from statclust._entry.blas import blas_threads_for
 from statclust._errors import StatclustError, warn
 from statclust._rformat import PrintOptions, r_lines
 from statclust.base import Stream, stream_for, table
-from statclust.discriminant._knn.kernels import count_votes, elect
+from statclust.discriminant._knn.floors import Floors
+from statclust.discriminant._knn.kernels import elect, votes_by_floors, votes_by_tree
 from statclust.distance import index_of_points, search_all
 from statclust.reporting import Item, Term
 
@@ -248,13 +251,15 @@ class _Poll:
     def results(
         self, queries: Floats, own_rows: Ints, fewest: int, stream: Stream
     ) -> tuple[Ints, Floats]:
-        index, by_column = index_of_points(self.x), self.x.T.copy()
+        (n, p), by_column = self.x.shape, self.x.T.copy()
+        # With each further column, a tree needs about three times the cases to rule boxes out.
+        finder = index_of_points(self.x) if p < 8 or n > 3**p else Floors(self.x, queries)
         winners, shares = np.empty(len(queries), np.int64), np.empty(len(queries))
         step = max(_MOST_CELLS // self.n_classes, 1)
         for start in range(0, len(queries), step):
             batch = slice(start, start + step)
             cases = queries[batch], own_rows[batch]
-            votes, needs_sample = self._count(index, by_column, *cases)
+            votes, needs_sample = self._count(finder, by_column, *cases)
             done = 0
             while done < len(votes):
                 rest = slice(done, None)
@@ -271,19 +276,29 @@ class _Poll:
         return winners, shares
 
     def _count(
-        self, index: Any, by_column: Floats, queries: Floats, own_rows: Ints
+        self, finder: Any, by_column: Floats, queries: Floats, own_rows: Ints
     ) -> tuple[Ints, Mask]:
         votes = np.zeros((len(queries), self.n_classes), np.int64)
         needs_sample = np.zeros(len(queries), np.bool_)
 
-        def count(first: int, last: int) -> None:
-            run = slice(first, last)
-            count_votes(
-                *(index, by_column, self.classes, queries[run], own_rows[run]),
-                *(self.k, self.use_all, votes[run], needs_sample[run]),
-            )
+        def ballot(run: slice) -> tuple[Any, ...]:
+            cases = self.classes, queries[run], own_rows[run]
+            return *cases, self.k, self.use_all, votes[run], needs_sample[run]
 
-        search_all(index, count, len(queries), self.k)
+        def by_tree(first: int, last: int) -> None:
+            votes_by_tree(finder, by_column, *ballot(slice(first, last)))
+
+        def by_floors(run: slice) -> None:
+            votes_by_floors(finder.of(queries[run]), finder.unit, self.x, *ballot(run))
+
+        if isinstance(finder, Floors):
+            step = min(max(_MOST_CELLS // len(self.x), 16), 256)
+            runs = [slice(first, first + step) for first in range(0, len(queries), step)]
+            # The runs have threads of their own.
+            with blas_threads_for(_MOST_CELLS):
+                run_tasks("Finding neighbours", by_floors, runs)
+        else:
+            search_all(finder, by_tree, len(queries), self.k)
         return votes, needs_sample
 
 

@@ -13,6 +13,7 @@ The rest comes from experiments, which the reference case ``discriminant/knn`` r
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from statclust._core.frames import Floats, Ints, Mask
 from statclust._core.kernels import helper, kernel
@@ -29,8 +30,6 @@ from statclust.distance import (
 
 _NEARLY = 1e-4
 _BLOCK = 256
-# With more, the tree seldom rules a box out, and a plain scan is faster.
-_MOST_COLUMNS_FOR_TREE = 15
 
 
 @helper
@@ -74,6 +73,18 @@ def _search_tree(
 
 
 @helper
+def _admit(
+    gaps: Floats, rows: Ints, size: int, room: int, k: int, gap: float, row: int
+) -> tuple[int, int, float]:
+    """Rule 2 for one row within reach. Returns the size of the list, its room, and the reach."""
+    _insert(gaps, rows, size, gap, row)
+    if size == room and gaps[size] == gaps[k - 1]:
+        room += 1
+    size = min(size + 1, room)
+    return size, room, gaps[k - 1] * (1 + _NEARLY) if size >= k else np.inf
+
+
+@helper
 def _search_in_order(
     by_column: Floats, point: Floats, own: int, k: int, block: Floats, gaps: Floats, rows: Ints
 ) -> int:
@@ -90,12 +101,7 @@ def _search_in_order(
                 block[j] += difference * difference
         for j in range(count):
             if block[j] <= reach and start + j != own:
-                _insert(gaps, rows, size, block[j], start + j)
-                if size == room and gaps[size] == gaps[k - 1]:
-                    room += 1
-                size = min(size + 1, room)
-                if size >= k:
-                    reach = gaps[k - 1] * (1 + _NEARLY)
+                size, room, reach = _admit(gaps, rows, size, room, k, block[j], start + j)
     return _within_reach(gaps, size, k)
 
 
@@ -107,8 +113,13 @@ def _clearly_nearer(gaps: Floats, k: int) -> int:
     return count
 
 
+@helper
+def _needs_sample(gaps: Floats, size: int, k: int, use_all: bool) -> bool:
+    return not use_all and size > k and _clearly_nearer(gaps, k) < k - 1
+
+
 @kernel(small=SMALL)
-def count_votes(
+def votes_by_tree(
     index: Index,
     by_column: Floats,
     classes: Ints,
@@ -122,24 +133,49 @@ def count_votes(
     """Fill in each query's votes, or mark it if its voters have to be drawn."""
     block = np.empty(max(_BLOCK, leaf_capacity(index)))
     gaps, rows = np.empty(len(classes) + 1), np.empty(len(classes) + 1, np.int64)
-    is_wide = len(by_column) > _MOST_COLUMNS_FOR_TREE
     for query in range(len(queries)):
         point, own = queries[query], own_rows[query]
-        if is_wide:
-            size = _search_in_order(by_column, point, own, k, block, gaps, rows)
-        else:
-            size = _search_tree(index, point, own, k, block, gaps, rows)
-        if use_all:
-            is_order_needed = size >= 2 * k and gaps[size - 1] > gaps[k - 1]
-        else:
-            is_order_needed = size > k
-            needs_sample[query] = size > k and _clearly_nearer(gaps, k) < k - 1
+        size = _search_tree(index, point, own, k, block, gaps, rows)
+        needs_sample[query] = _needs_sample(gaps, size, k, use_all)
         if needs_sample[query]:
             continue
-        if is_order_needed and not is_wide:
+        is_order_needed = size >= 2 * k and gaps[size - 1] > gaps[k - 1] if use_all else size > k
+        if is_order_needed:
             size = _search_in_order(by_column, point, own, k, block, gaps, rows)
         for j in range(size if use_all else k):
             votes[query, classes[rows[j]]] += 1
+
+
+@kernel(small=10_000)
+def votes_by_floors(
+    floors: NDArray[np.float32],
+    unit: float,
+    x: Floats,
+    classes: Ints,
+    queries: Floats,
+    own_rows: Ints,
+    k: int,
+    use_all: bool,
+    votes: Ints,
+    needs_sample: Mask,
+) -> None:
+    """The same, measuring only rows whose floor is within reach. No gap is below its floor."""
+    gaps, rows = np.empty(len(x) + 1), np.empty(len(x) + 1, np.int64)
+    for query in range(len(queries)):
+        size, room, reach, least = 0, 2 * k - 1, np.inf, floors[query]
+        for row in range(len(x)):
+            if float(least[row]) * unit <= reach and row != own_rows[query]:
+                gap = 0.0
+                for column in range(x.shape[1]):
+                    difference = queries[query, column] - x[row, column]
+                    gap += difference * difference
+                if gap <= reach:
+                    size, room, reach = _admit(gaps, rows, size, room, k, gap, row)
+        size = _within_reach(gaps, size, k)
+        needs_sample[query] = _needs_sample(gaps, size, k, use_all)
+        if not needs_sample[query]:
+            for j in range(size if use_all else k):
+                votes[query, classes[rows[j]]] += 1
 
 
 @helper

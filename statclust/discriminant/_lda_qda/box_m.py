@@ -120,7 +120,7 @@ def box_m(
     return box_test(roots, training.counts - 1.0, training.groups, training.table.columns)
 
 
-def box_test(roots: list[Floats], freedoms: Floats, groups: Any, columns: Any) -> BoxM:
+def box_test(roots: Floats | list[Floats], freedoms: Floats, groups: Any, columns: Any) -> BoxM:
     """Each root R is invertible, and R'R is a group's covariance matrix."""
     from scipy.special import chdtrc, fdtrc
 
@@ -129,8 +129,8 @@ def box_test(roots: list[Floats], freedoms: Floats, groups: Any, columns: Any) -
         root * math.sqrt(freedom / total) for root, freedom in zip(roots, freedoms, strict=True)
     ]
     pooled_root = qr_triangle(np.vstack(weighted))
-    own, pooled = [log_determinant(root) for root in roots], log_determinant(pooled_root)
-    m = max(float(freedoms @ (pooled - np.array(own))), 0.0)
+    own, pooled = log_determinant(np.asarray(roots)), float(log_determinant(pooled_root))
+    m = max(float(freedoms @ (pooled - own)), 0.0)
     df1 = (n_groups - 1) * p * (p + 1) // 2
     first = ((1 / freedoms).sum() - 1 / total) * (2 * p * p + 3 * p - 1) / (6 * (p + 1))
     second = ((1 / freedoms**2).sum() - 1 / total**2) * (p - 1) * (p + 2) / 6

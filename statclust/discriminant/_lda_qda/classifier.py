@@ -7,6 +7,7 @@ import pandas as pd
 
 from statclust._core.arguments import match_option
 from statclust._core.frames import Floats, Ints, NumericTable
+from statclust._core.later import later
 from statclust._core.result import Result, as_r_lists
 from statclust._errors import StatclustError, warn
 from statclust._formula import by_case, new_cases
@@ -86,13 +87,15 @@ def checked_method(method: Any, cv: bool, job: str) -> str:
     return method
 
 
-def shared_components(training: Training, means: Floats, prior: Any, method: str) -> dict[str, Any]:
+def shared_components(
+    training: Training, means: Floats, prior: Floats, method: str
+) -> dict[str, Any]:
     design = training.data.design
     return {
-        "prior": pd.Series(training.checked_prior(prior), training.groups, copy=False),
-        "counts": pd.Series(training.counts.copy(), training.groups, copy=False),
-        "means": training.by_group(means),
-        "lev": training.levels.tolist(),
+        "prior": later(pd.Series, prior, training.groups),
+        "counts": later(pd.Series, training.counts, training.groups),
+        "means": later(training.by_group, means),
+        "lev": later(training.levels.tolist),
         "n": training.n,
         "na_action": training.dropped,
         "terms": design and design.terms.text,
@@ -149,8 +152,16 @@ def posteriors(log_densities: Floats, prior: Floats) -> Floats:
 
 def most_probable(posterior: Floats) -> Ints:
     """Each row's group from 0, or -1 where the probabilities are missing."""
-    largest = posterior.max(axis=1, keepdims=True)
-    return (posterior >= largest - _TIE).argmax(axis=1) - np.isnan(largest[:, 0])
+    # `argmax` is slow along short rows, so the first of the best is found by a falling rank.
+    count = posterior.shape[1]
+    is_best = posterior >= posterior.max(axis=1, keepdims=True) - _TIE
+    ranks = (is_best * np.arange(count, 0, -1, np.min_scalar_type(count))).max(axis=1)
+    return np.array([-1, *range(count - 1, -1, -1)]).take(ranks)
+
+
+def left_out_prediction(fit: Classifier, prior: Floats) -> Prediction:
+    posterior = posteriors(fit.left_out_log_densities(), prior)
+    return prediction(fit.training, posterior, fit.training.table.index)
 
 
 def prediction(
@@ -173,7 +184,7 @@ def _draws_that_r_makes(posterior: Floats) -> int:
     best, draws = posterior[:, 0], 0
     for column in posterior.T[1:]:
         draws += int(np.count_nonzero(np.abs(column - best) <= tolerance))
-        best = np.where(column > best + tolerance, column, best)
+        best = np.maximum(best, column * (column > best + tolerance))
     return draws
 
 

@@ -11,12 +11,13 @@ from statclust._core.arguments import finite_number, flag, match_option, whole_n
 from statclust._core.decompositions import (
     involved_in,
     name_dependent,
-    qr_triangle,
+    projected,
     refuse_constant,
     right_singular,
 )
 from statclust._core.frames import Floats, is_dask
 from statclust._core.labelled import numbered_axis
+from statclust._core.later import later
 from statclust._core.types import Data, Vector
 from statclust._core.work import row_blocks
 from statclust._errors import StatclustError, warn
@@ -26,6 +27,7 @@ from statclust.discriminant._lda_qda.classifier import (
     Prediction,
     cases_to_predict,
     checked_method,
+    left_out_prediction,
     posteriors,
     prediction,
     shared_components,
@@ -39,8 +41,6 @@ from statclust.discriminant._lda_qda.training import (
     training_model,
 )
 from statclust.reporting import Term
-
-_WORTH_SHORTENING = 4000
 
 
 class LDA(Classifier):
@@ -108,20 +108,22 @@ class LDA(Classifier):
         weights = self.checked_prior(prior)
         kept = slice(None if dimen is None else whole_number("dimen", dimen, 1))
         cases = cases_to_predict(self.training, newdata)
-        scores = self.scores(cases.values, weights)[:, kept]
-        logs = linear_scores(scores, self.centroids(weights)[:, kept])
+        means, scaling = self.means.to_numpy(), self.scaling.to_numpy()
+        origin = weights @ means
+        scores = projected(cases.values, origin, scaling)[:, kept]
+        logs = linear_scores(scores, ((means - origin) @ scaling)[:, kept])
         if method == "predictive":
-            logs = self._predictive(logs, cases.values - weights @ self.means.to_numpy())
+            logs = self._predictive(logs, cases.values - origin)
         elif method == "debiased":
             logs = self._debiased(logs)
-        names = self.scaling.columns.view() if dimen is None else self.scaling.columns[kept]
-        x = by_case(scores, cases.index, names, self.training.data.design)
+        names = self.scaling.columns if dimen is None else self.scaling.columns[kept]
+        x = later(by_case, scores, cases.index, names, self.training.data.design)
         return prediction(self.training, posteriors(logs, weights), cases.index, x)
 
     def scores(self, x: Floats, prior: Floats | None = None) -> Floats:
         # Rows on the discriminant functions, whose origin is the prior's mean of the groups.
         origin = (self.prior.to_numpy() if prior is None else prior) @ self.means.to_numpy()
-        return (x - origin) @ self.scaling.to_numpy()
+        return projected(x, origin, self.scaling.to_numpy())
 
     def centroids(self, prior: Floats | None = None) -> Floats:
         return self.scores(self.means.to_numpy(), prior)
@@ -154,7 +156,7 @@ class LDA(Classifier):
         # By Sherman and Morrison's formula, so nothing is refitted.
         training, n_rows = self.training, len(self.training.x)
         centres = (training.means - training.means[0]) @ self.sphering
-        apart = np.array([np.square(centres - centre).sum(axis=1) for centre in centres])
+        apart = np.array([np.add.reduce(np.square(centres - centre), 1) for centre in centres])
         logs, remaining = np.empty((len(centres), n_rows)), np.empty(n_rows)
         for rows in row_blocks(training.x):
             logs[:, rows], remaining[rows] = self._left_out(rows, centres, apart)
@@ -183,7 +185,9 @@ class LDA(Classifier):
 
 def linear_scores(scores: Floats, centroids: Floats) -> Floats:
     """Minus half the squared distance to each centroid, less what all groups share."""
-    return (centroids @ scores.T - (centroids**2).sum(axis=1, keepdims=True) / 2).T
+    products = centroids @ scores.T
+    products -= (centroids**2).sum(axis=1, keepdims=True) / 2
+    return products.T
 
 
 def lda(
@@ -278,10 +282,7 @@ def lda(
     model = training_model("lda()", x, grouping, formula, data, subset, na_action, takes_dask=True)
     training = summarised(model, "lda()") if is_partitioned else grouped(model, "lda()")
     fit = fit_lda(training, prior, tol, method, subset, nu)
-    if not cv:
-        return fit
-    posterior = posteriors(fit.left_out_log_densities(), fit.prior.to_numpy())
-    return prediction(training, posterior, training.table.index)
+    return left_out_prediction(fit, training.checked_prior(prior)) if cv else fit
 
 
 def fit_lda(
@@ -294,14 +295,17 @@ def fit_lda(
         root = root * math.sqrt(nu / (nu - 2))
     else:
         root = math.sqrt(1 / _divisor(training, method)) * training.within_root
-    shared = shared_components(training, means, prior, method)
+    weights = training.checked_prior(prior)
     sphering = _sphering(training, root, spreads, tol)
-    weights = shared["prior"].to_numpy()
     between_divisor = len(weights) if method == "mle" else len(weights) - 1
     scaling, svd = discriminant_axes(means, training.n, sphering, weights, between_divisor, tol)
     names = numbered_axis(len(svd), "LD")
     return LDA(
-        **shared, scaling=training.by_variable(scaling, names), svd=svd, sphering=sphering, tol=tol
+        **shared_components(training, means, weights, method),
+        scaling=later(training.by_variable, scaling, names),
+        svd=svd,
+        sphering=sphering,
+        tol=tol,
     )
 
 
@@ -324,10 +328,7 @@ def _spreads(training: Training, tol: float) -> Floats:
 
 def _sphering(training: Training, root: Floats, spreads: Floats, tol: float) -> Floats:
     """For the covariance matrix root' root."""
-    standard = root * (1 / spreads)
-    # LAPACK starts on a long matrix with this very step, but then makes the left vectors too.
-    is_long = len(root) > 2 * len(spreads) and root.size > _WORTH_SHORTENING
-    values, vectors = right_singular(qr_triangle(standard) if is_long else standard)
+    values, vectors = right_singular(root * (1 / spreads))
     rank = int(np.count_nonzero(values > tol))
     if rank == 0:
         raise StatclustError(f"tol={tol:g} is so large that every variable counts as constant.")

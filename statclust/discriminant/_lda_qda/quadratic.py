@@ -1,6 +1,5 @@
 """`qda` and its result. Ripley (1996), *Pattern Recognition and Neural Networks*, 2.4."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +16,7 @@ from statclust.discriminant._lda_qda.classifier import (
     Prediction,
     cases_to_predict,
     checked_method,
+    left_out_prediction,
     posteriors,
     prediction,
     shared_components,
@@ -82,12 +82,11 @@ class QDA(Classifier):
         if is_lazy(self, newdata):
             return lazy_prediction(self, newdata, prior=prior, method=method)
         weights = self.checked_prior(prior)
-        cases = cases_to_predict(self.training, newdata)
         if method == "looCV":
-            logs = self.left_out_log_densities()
-        else:
-            rules = {"predictive": self._predictive, "debiased": self._debiased}
-            logs = rules.get(method, self.log_densities)(cases.values)
+            return left_out_prediction(self, weights)
+        cases = cases_to_predict(self.training, newdata)
+        rules = {"predictive": self._predictive, "debiased": self._debiased}
+        logs = rules.get(method, self.log_densities)(cases.values)
         return prediction(self.training, posteriors(logs, weights), cases.index)
 
     def _squared_distances(self, x: Floats) -> Floats:
@@ -232,21 +231,21 @@ def qda(
             t_estimates(training.only(group), nu, lambda weighted: weighted.group_root(0), "qda()")
             for group in range(len(means))
         ]
-        means, roots = np.vstack([mean for mean, _ in estimates]), [root for _, root in estimates]
-    shared = shared_components(training, means, prior, method)
+        means, roots = np.vstack([x for x, _ in estimates]), np.array([x for _, x in estimates])
+    weights = training.checked_prior(prior)
     fit = QDA(
-        **shared,
+        **shared_components(training, means, weights, method),
         scaling=np.triu(np.linalg.inv(roots)).transpose(1, 2, 0),
-        ldet=np.array([log_determinant(root) for root in roots]),
+        ldet=log_determinant(roots),
     )
-    return fit.predict(method="looCV") if cv else fit
+    return left_out_prediction(fit, weights) if cv else fit
 
 
 def _divisors(training: Training, method: str) -> Any:
     return training.counts if method == "mle" else training.counts - 1
 
 
-def covariance_roots(training: Training, job: str, method: str = "moment") -> list[Floats]:
+def covariance_roots(training: Training, job: str, method: str = "moment") -> Floats:
     """For each group, the invertible triangle R whose R'R is the group's covariance matrix."""
     p = training.x.shape[1]
     if (small := training.counts <= p).any():
@@ -254,16 +253,16 @@ def covariance_roots(training: Training, job: str, method: str = "moment") -> li
             f"{job} needs more cases in each group than the {p} variables, and has as few as "
             f"{training.counts.min()} in {training.name_groups(small)}. Use fewer variables."
         )
-    roots = []
-    for group, divisor in enumerate(_divisors(training, method)):
-        root = training.group_root(group) / math.sqrt(divisor)
-        if not is_clearly_positive(covariances := root.T @ root):
-            where = f" in {training.name_groups([group])}"
-            require_full_rank(covariances, training.table.columns, job, where)
-        roots.append(root)
+    roots = np.array([training.group_root(group) for group in range(len(small))])
+    roots /= np.sqrt(_divisors(training, method))[:, None, None]
+    if not is_clearly_positive(covariances := roots.mT @ roots):
+        for group, own in enumerate(covariances):
+            require_full_rank(
+                own, training.table.columns, job, f" in {training.name_groups([group])}"
+            )
     return roots
 
 
-def log_determinant(root: Floats) -> float:
-    """Of R'R, for a triangle R."""
-    return 2 * float(np.log(np.abs(root.diagonal())).sum())
+def log_determinant(root: Floats) -> Any:
+    """Of R'R, for a triangle R or for each of a stack."""
+    return 2 * np.log(np.abs(root.diagonal(0, -2, -1))).sum(axis=-1)

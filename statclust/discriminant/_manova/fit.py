@@ -35,8 +35,6 @@ from statclust.discriminant._selection import rao_f
 from statclust.reporting import Term
 
 INTERCEPT, RESIDUALS = "(Intercept)", "Residuals"
-# A column is far from aliased if earlier ones leave this share of its sum of squares.
-_CLEAR = 1e-10
 TESTS = {
     "Pillai": Term("Pillai's Trace"),
     "Wilks": Term("Wilks' Lambda"),
@@ -395,10 +393,9 @@ def _triangle(x: Floats, y: Floats, n_columns: int) -> tuple[list[int], Floats]:
         condensed(lambda rows: _with_intercept(n_columns, x[rows], y[rows]), shape)
     )
     own = triangle[:, :n_columns]
-    # The diagonal holds what earlier columns leave of each.
-    if len(y) >= n_columns and (own.diagonal() ** 2 > _CLEAR * (own**2).sum(axis=0)).all():
-        return list(range(n_columns)), triangle
-    kept = np.flatnonzero(independent_columns(own)).tolist()
+    kept = independent_columns(own).nonzero()[0].tolist()
+    if len(kept) == n_columns:
+        return kept, triangle
     return kept, qr_triangle(np.hstack([own[:, kept], triangle[:, n_columns:]]))
 
 

@@ -13,11 +13,12 @@ from statclust._core.dask.table import PartitionedTable
 from statclust._core.decompositions import (
     condensed,
     eigen,
+    projected,
     refuse_constant,
     require_variances,
     right_singular,
 )
-from statclust._core.frames import Floats, NumericTable, is_dask, matching_columns
+from statclust._core.frames import Floats, NumericTable, has_missing, is_dask, matching_columns
 from statclust._core.labelled import named_axis, numbered_axis
 from statclust._core.later import later
 from statclust._core.memory import require_memory
@@ -32,10 +33,10 @@ from statclust.reduction._loadings.result import Loadings, WithLoadings, as_load
 from statclust.reduction._loadings.tables import PCA
 from statclust.reduction._shared.covariances import (
     given_covariances,
+    matrix_of,
     numeric_model,
     sample_covariances,
 )
-from statclust.reduction._shared.scores import in_units, projected
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _IMPORTANCE = ("Standard deviation", "Proportion of Variance", "Cumulative Proportion")
@@ -69,18 +70,17 @@ class Components(Result):
             return own.copy()
         if self.center is None:
             raise StatclustError('The means are unknown. Give covmat as a dict with "center".')
-        units = _numbers(self.center, 0.0), _numbers(self.scale, 1.0)
+        centres, spreads = _numbers(self.center, 0.0), _numbers(self.scale, None)
         if is_dask(newdata):
+            score = partial(projected, centres=centres, axes=axes.to_numpy(), spreads=spreads)
             lazy = partitioned_cases(newdata, self.design, axes.index)
-            return (lazy.mapped(partial(in_units, *units)) @ axes.to_numpy()).lazy_frame(
-                axes.columns
-            )
+            return lazy.mapped(score, axes.columns).lazy_frame(axes.columns)
         cases = new_cases(newdata, self.design, axes.index)
-        scores = projected(cases.values, *units, axes.to_numpy())
+        scores = projected(cases.values, centres, axes.to_numpy(), spreads)
         return by_case(scores, cases.index, axes.columns, self.design)
 
 
-def _numbers(used: Any, otherwise: float) -> Any:
+def _numbers(used: Any, otherwise: float | None) -> Any:
     if used is False:
         return otherwise
     return used.to_numpy() if isinstance(used, pd.Series) else np.asarray(used)
@@ -338,8 +338,11 @@ def prcomp(
         if not np.isfinite(short).all():
             raise StatclustError("prcomp() cannot use the scaled values. Rescale the columns.")
     else:
-        NumericTable(values, table.index, table.columns).refuse_missing("prcomp()", "Rescale them.")
         short = condensed(values.__getitem__, (n, p))
+        if has_missing(short):
+            NumericTable(values, table.index, table.columns).refuse_missing(
+                "prcomp()", "Rescale them."
+            )
     singular, axes = right_singular(short)
     sdev = singular / math.sqrt(max(n - 1, 1))
     kept = len(sdev) if rank_ is None else min(whole_number("rank_", rank_, 1), len(sdev))
@@ -357,8 +360,8 @@ def prcomp(
         na_action=model.dropped,
         design=model.design,
         sdev=sdev,
-        rotation=mark_matrix(pd.DataFrame(axes[:, :kept], table.columns, names)),
-        x=model.by_case(values @ axes[:, :kept], names.view()) if flag("retx", retx) else None,
+        rotation=later(matrix_of, axes[:, :kept], table.columns, names),
+        x=model.by_case(values @ axes[:, :kept], names) if flag("retx", retx) else None,
     )
 
 
@@ -454,11 +457,11 @@ def princomp(
         if covmat is not None:
             cases = matching_columns(cases.matrix(cases.values), variables, "x")
         case_scores = model.by_case(
-            projected(cases.values, given.center, spreads, axes), names.view()
+            projected(cases.values, given.center, axes, spreads if cor else None), names.view()
         )
     return Princomp(
-        center=None if given.center is None else pd.Series(given.center, variables),
-        scale=pd.Series(spreads, variables),
+        center=None if given.center is None else later(pd.Series, given.center.copy(), variables),
+        scale=later(pd.Series, spreads, variables),
         na_action=model.dropped if model else None,
         design=model.design if model else None,
         sdev=pd.Series(np.sqrt(np.maximum(values, 0)), names),

@@ -9,6 +9,7 @@ import pandas as pd
 from statclust._core.arguments import flag
 from statclust._core.decompositions import unit_diagonal
 from statclust._core.frames import Floats, numeric_table
+from statclust._core.later import later
 from statclust._core.result import Result, as_r_lists, report_items
 from statclust._core.table_parts import nested, variable_names
 from statclust._core.types import Data
@@ -129,7 +130,7 @@ def kmo(r: Data) -> KMO:
     return KMO(
         msa=float(mark_not_a_number(overall)),
         msai=pd.Series(mark_not_a_number(each), names),
-        image=labelled_square(image, names),
+        image=later(labelled_square, image, names),
     )
 
 

@@ -11,6 +11,7 @@ from statclust._core.arguments import finite_number, match_option, whole_number
 from statclust._core.decompositions import involved_in, require_variances, unit_diagonal
 from statclust._core.frames import Floats, NumericTable, numeric_table
 from statclust._core.labelled import named_axis, numbered_axis
+from statclust._core.later import later
 from statclust._core.result import as_r_lists
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError, warn
@@ -262,26 +263,28 @@ def factanal(
             if scores == "regression"
             else bartlett_weights(pattern, best.point)
         )
-        cases = model.table.values
+        # The last bits of the means depend on the layout.
+        cases = (numeric_table(model.table) if isinstance(model, ModelData) else model.table).values
         case_scores = model.by_case(standardised(cases, cases) @ weights, columns.view())
     return Factanal(
         converged=True,
-        loadings=as_loadings(pattern, names, columns.view(), phi),
-        unrotated=as_loadings(unrotated, names, columns),
+        loadings=as_loadings(pattern, names, columns, phi),
+        unrotated=later(as_loadings, unrotated, names, columns),
         rotation=rotation,
         rotation_converged=turn is None or turn.converged,
-        uniquenesses=pd.Series(best.point, names),
-        correlation=labelled_square(matrix.values, names),
-        covariances=labelled_square(covariances.matrix.values if model else None, names),
-        criteria=pd.Series(
+        uniquenesses=later(pd.Series, best.point, names),
+        correlation=later(labelled_square, matrix.values, names),
+        covariances=later(labelled_square, covariances.matrix.values if model else None, names),
+        criteria=later(
+            pd.Series,
             [best.value, best.evaluations, best.evaluations],
             named_axis("objective", "counts.function", "counts.gradient"),
         ),
         factors=count,
         dof=dof,
         method="mle",
-        rotmat=labelled_square(_sorted_rotation(unrotated, turn, solution) if turn else None),
-        phi=labelled_square(solution.phi, columns.view()),
+        rotmat=later(_sorted_rotation, unrotated, turn, solution) if turn else None,
+        phi=later(labelled_square, solution.phi, columns),
         scores=case_scores,
         statistic=statistic,
         pval=None if statistic is None else upper_tail(statistic, dof),
@@ -300,9 +303,9 @@ def arranged_as_factanal(unrotated: Floats, turn: Turn | None, rotation: str) ->
     return arranged(unrotated, turn, by_common_variance=rotation != "promax")
 
 
-def _sorted_rotation(unrotated: Floats, turn: Turn, solution: Arranged) -> Floats:
+def _sorted_rotation(unrotated: Floats, turn: Turn, solution: Arranged) -> pd.DataFrame:
     matrix = turn.matrix[:, solution.order]
-    return matrix * positive_sums(unrotated @ matrix)
+    return labelled_square(matrix * positive_sums(unrotated @ matrix))
 
 
 def _cases(x: Any, data: Any, subset: Any, na_action: Any, n_obs: Any) -> ModelData:

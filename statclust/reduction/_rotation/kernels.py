@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from statclust._core.decompositions import lapack
 from statclust._core.frames import Floats
 from statclust._errors import StatclustError
 
@@ -45,9 +46,7 @@ def unit_rows(loadings: Floats) -> Floats:
 
 
 def _nearest_orthogonal(matrix: Floats) -> tuple[Floats, float]:
-    from scipy.linalg.lapack import dgesdd
-
-    left, values, right, failure = dgesdd(matrix)
+    left, values, right, failure = lapack().dgesdd(matrix)
     if failure:
         raise np.linalg.LinAlgError("The singular values did not converge.")
     return left.dot(right), float(np.add.reduce(values))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from statclust._core.extended import column_sums, vector_sum
 from statclust._core.frames import Floats, NumericTable, is_dask, matching_columns, square_table
 from statclust._core.memory import require_memory
 from statclust._core.types import Data
+from statclust._core.work import row_blocks
 from statclust._errors import StatclustError
 from statclust._formula import (
     from_formula,
@@ -59,7 +61,7 @@ def cov2cor(v: Data) -> pd.DataFrame:
     """
     table = square_table(v, "v")
     require_variances(table.values, table.columns, "cov2cor()")
-    return mark_matrix(pd.DataFrame(unit_diagonal(table.values), table.index, table.columns))
+    return table.matrix(unit_diagonal(table.values))
 
 
 def is_symmetric(values: Floats) -> bool:
@@ -116,10 +118,12 @@ def sample_covariances(table: NumericTable | PartitionedTable, job: str) -> Cova
         matrix = NumericTable(quick_pearson(table, False), table.columns, table.columns)
         return Covariances(matrix, n, table.census.means)
     # In the steps of R's cov.wt, because the signs of eigenvectors can hang on the last bit.
-    deviations = np.array(table.values, order="F")
+    shares = table.values * (1 / n)
     # A constant column's mean can be a bit off its one value, which would leave it a variance.
-    center = np.where(table.constant_columns(), deviations[0], column_sums(deviations * (1 / n)))
-    deviations -= center
+    center = np.where(table.constant_columns(), table.values[0], column_sums(shares))
+    deviations = shares.ravel("K").reshape((n, p), order="F")
+    for rows in row_blocks(deviations):
+        np.subtract(table.values[rows].T, center[:, None], out=deviations[rows].T)
     deviations *= math.sqrt(1 / n)
     upper = dsyrk(1.0, deviations, trans=True)
     products = upper + upper.T
@@ -143,14 +147,14 @@ def numeric_model(
     na_action: Any,
     takes_dask: bool = False,
 ) -> Any:
-    """The cases of a table, or of a formula with no response."""
+    """The cases of a table, or of a formula with no response. They may be the user's own array."""
     if isinstance(x, str):
         x, formula = None, x
     is_partitioned = takes_dask and is_dask(x if data is None else data)
     if formula is None:
         if x is None or data is not None:
             raise StatclustError(f"{job} takes a table as x, or a formula with its data.")
-        read_table = partitioned_from_table if is_partitioned else from_table
+        read_table = partitioned_from_table if is_partitioned else partial(from_table, order="K")
         return read_table(x, None, subset, na_action, job)
     read = partitioned_from_formula if is_partitioned else from_formula
     model = read(formula, x if data is None else data, subset, na_action, job)
@@ -164,5 +168,9 @@ def numeric_model(
     return model
 
 
+def matrix_of(values: Floats, rows: Any, columns: Any) -> pd.DataFrame:
+    return mark_matrix(pd.DataFrame(values, rows, columns))
+
+
 def labelled_square(values: Floats | None, names: Any = None) -> Any:
-    return None if values is None else mark_matrix(pd.DataFrame(values, names, names))
+    return None if values is None else matrix_of(values, names, names)

@@ -3,6 +3,7 @@
 Each method has the start and the stopping rule of its R counterpart, so that it stops where R does.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -76,8 +77,10 @@ def likelihood_loadings(matrix: Floats, count: int, uniquenesses: Floats) -> tup
     Lawley and Maxwell (1971), *Factor Analysis as a Statistical Method*, chapter 4.
     """
     roots = np.sqrt(uniquenesses)
-    values, vectors = eigen(matrix / roots / roots[:, None])
-    loadings = roots[:, None] * vectors[:, :count] * np.sqrt(np.maximum(values[:count] - 1, 0))
+    down = roots[:, None]
+    values, vectors = eigen(matrix / roots / down)
+    lengths = [math.sqrt(max(value - 1, 0)) for value in values[:count].tolist()]
+    loadings = down * vectors[:, :count] * lengths
     return loadings, values[count:]
 
 
@@ -91,7 +94,7 @@ def likelihood_criterion(matrix: Floats, count: int) -> Objective:
 
     def criterion(uniquenesses: Floats) -> tuple[float, Floats]:
         loadings, rest = likelihood_loadings(matrix, count, uniquenesses)
-        value = float(np.add.reduce(rest - np.log(rest) - 1))
+        value = float(np.add.reduce(rest - np.log(rest) - 1.0))
         return value, _likelihood_gradient(matrix, loadings, uniquenesses)
 
     return criterion

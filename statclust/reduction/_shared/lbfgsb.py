@@ -7,16 +7,19 @@ analysis decomposes a p x p matrix anyway, so the approximate Hessian is simply 
 
 The stopping rules and their defaults are in ``?optim``. The other rules are those under which every
 point that we try is one that R tries, in the reference case ``reduction/optim_paths``.
+What concerns the bounds is done on lists, which are quicker than short arrays.
 """
 
+import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from statclust._core.frames import Floats, Mask
+from statclust._core.decompositions import lapack
+from statclust._core.frames import Floats
 from statclust.reduction._shared.line_search import Trial, search_line
 
 Objective = Callable[[Floats], tuple[float, Floats]]
@@ -76,20 +79,21 @@ class _Problem:
         value, gradient = self._objective(x * self._scale)
         return _Point(x, value, gradient * self._scale)
 
-    def steepest(self, point: _Point) -> float:
-        slopes = np.minimum(np.maximum(point.gradient, point.x - self.upper), point.x - self.lower)
-        return float(np.maximum.reduce(np.abs(slopes)))
+    def free_slopes(self, point: _Point) -> Iterator[float]:
+        """Their sizes, as far as no bound blocks them."""
+        for x, slope in zip(point.x.tolist(), point.gradient.tolist(), strict=True):
+            yield abs(min(max(slope, x - self.upper), x - self.lower))
 
-    def reach(self, x: Floats, direction: Floats) -> Floats:
+    def reach(self, x: Floats, direction: Floats) -> list[float]:
         """The step at which each coordinate meets its bound."""
-        room = self.bounds_towards(direction) - x
-        if np.count_nonzero(direction) == len(x):
-            return np.maximum(room / direction, 0.0)
-        steps = np.divide(room, direction, out=np.full(len(x), np.inf), where=direction != 0)
-        return np.maximum(steps, 0.0)
+        steps = [
+            ((self.upper if way > 0 else self.lower) - place) / way if way else math.inf
+            for place, way in zip(x.tolist(), direction.tolist(), strict=True)
+        ]
+        return [0.0 if step < 0 else step for step in steps]
 
-    def bounds_towards(self, direction: Floats) -> Floats:
-        return np.where(direction > 0, self.upper, self.lower)
+    def bound_towards(self, way: float) -> float:
+        return self.upper if way > 0 else self.lower
 
 
 def minimise(
@@ -97,10 +101,10 @@ def minimise(
 ) -> Minimum:
     """`objective` gives a value and its gradient."""
     problem = _Problem(objective, lower, upper, settings.parscale)
-    point = problem.at(np.clip(start / settings.parscale, problem.lower, problem.upper))
+    point = problem.at((start / settings.parscale).clip(problem.lower, problem.upper))
     memory: deque[_Update] = deque(maxlen=settings.lmm)
     iterations, ending = 0, "converged"
-    while problem.steepest(point) > settings.pgtol:
+    while any(slope > settings.pgtol for slope in problem.free_slopes(point)):
         target = _model_minimum(problem, point, memory)
         found = _move_towards(problem, point, target, is_first=iterations == 0)
         if found is None:
@@ -119,10 +123,15 @@ def minimise(
         move, change = point.x - previous.x, point.gradient - previous.gradient
         # Without upward curvature, the update would leave the model with no minimum.
         if (curvature := move.dot(change)) > _EPSILON * -previous.gradient.dot(move):
-            gain = change[:, None] * (change / curvature)
+            gain = _outer(change, change / curvature)
             memory.append(_Update(move, gain, change.dot(change) / curvature))
-    steepest = problem.steepest(point) / settings.parscale
+    steepest = max(problem.free_slopes(point)) / settings.parscale
     return Minimum(point.x * settings.parscale, point.value, problem.evaluations, ending, steepest)
+
+
+def _outer(left: Floats, right: Floats) -> Floats:
+    """The same bits as `np.outer`, in less time."""
+    return left[:, None].dot(right[None])
 
 
 def _hessian(size: int, memory: deque[_Update]) -> Floats:
@@ -131,7 +140,7 @@ def _hessian(size: int, memory: deque[_Update]) -> Floats:
     for move, gain, _ in memory:
         image = hessian.dot(move)
         hessian += gain
-        hessian -= image[:, None] * (image / move.dot(image))
+        hessian -= _outer(image, image / move.dot(image))
     return hessian
 
 
@@ -139,46 +148,50 @@ def _model_minimum(problem: _Problem, point: _Point, memory: deque[_Update]) -> 
     """From the Cauchy point, a Newton step in the free coordinates, up to the first bound."""
     hessian = _hessian(len(point.x), memory)
     x, free = _cauchy_point(problem, point, hessian)
-    if memory and np.count_nonzero(free):
-        slopes = point.gradient + hessian.dot(x - point.x)
-        newton = np.zeros(len(x))
-        newton[free] = _solved(hessian.compress(free, 0).compress(free, 1), -slopes[free])
+    if memory and any(free):
+        downhill = -(point.gradient + hessian.dot(x - point.x))
+        if all(free):
+            newton = _solved(hessian, downhill)
+        else:
+            newton, which = np.zeros(len(x)), np.array(free)
+            newton[which] = _solved(hessian.compress(which, 0).compress(which, 1), downhill[which])
         reach = problem.reach(x, newton)
-        blocker = reach.argmin()
-        x = x + min(reach[blocker], 1) * newton
-        if reach[blocker] < 1:
-            # Rounding may have left it just off the bound.
-            x[blocker] = problem.bounds_towards(newton)[blocker]
+        if (room := min(reach)) >= 1:
+            return x + newton
+        x, blocker = x + room * newton, reach.index(room)
+        # Rounding may have left it just off the bound.
+        x[blocker] = problem.bound_towards(newton[blocker])
     return x
 
 
 def _solved(matrix: Floats, right: Floats) -> Floats:
-    from scipy.linalg.lapack import dgesv
-
-    *_, solution, failure = dgesv(matrix, right)
+    *_, solution, failure = lapack().dgesv(matrix, right)
     if failure:
         raise np.linalg.LinAlgError("Singular matrix")
     return solution
 
 
-def _cauchy_point(problem: _Problem, point: _Point, hessian: Floats) -> tuple[Floats, Mask]:
+def _cauchy_point(problem: _Problem, point: _Point, hessian: Floats) -> tuple[Floats, list[bool]]:
     """The model's first minimum along steepest descent, which bends at each bound it meets."""
-    descent = -point.gradient
-    reach = problem.reach(point.x, descent)
-    free = reach > 0
-    if np.count_nonzero(descent) < len(descent):
-        # A coordinate with no slope stays on its bound ("no slope").
-        free &= (descent != 0) | ((point.x > problem.lower) & (point.x < problem.upper))
-    x, direction, elapsed = point.x.copy(), np.where(free, descent, 0.0), 0.0
-    for j in reach.argsort(kind="stable").tolist():
+    x, direction, elapsed = point.x, -point.gradient, 0.0
+    reach = problem.reach(x, direction)
+    # A coordinate with no slope stays on its bound ("no slope").
+    free = [
+        step > 0 and (step < math.inf or problem.lower < place < problem.upper)
+        for step, place in zip(reach, x.tolist(), strict=True)
+    ]
+    if not all(free):
+        direction = np.where(free, direction, 0.0)
+    for j in sorted(range(len(x)), key=reach.__getitem__):
         if direction[j] == 0:
             continue
-        image = hessian.dot(direction)
-        best = -(point.gradient.dot(direction) + (x - point.x).dot(image)) / direction.dot(image)
-        if best < reach[j] - elapsed:
-            return x + max(best, 0) * direction, free
-        x += (reach[j] - elapsed) * direction
-        x[j] = problem.upper if descent[j] > 0 else problem.lower
+        image, slope = hessian.dot(direction), point.gradient.dot(direction)
+        if elapsed:
+            slope += (x - point.x).dot(image)
+        if (best := -slope / direction.dot(image)) < reach[j] - elapsed:
+            return x + max(best, 0.0) * direction, free
+        x = x + (reach[j] - elapsed) * direction
+        x[j] = problem.bound_towards(direction[j])
         direction[j], free[j], elapsed = 0.0, False, reach[j]
     return x, free
 
@@ -197,7 +210,10 @@ def _move_towards(
         latest = problem.at(target if step == 1 else start.x + step * direction)
         return Trial(step, latest.value, float(latest.gradient.dot(direction)))
 
-    # The target is within the box, so only rounding can put a bound nearer than 1.
-    room = min(max(float(problem.reach(start.x, direction).min()), 1.0), _LONGEST_STEP)
-    accepted = search_line(evaluate, Trial(0.0, start.value, slope), 1.0 if is_first else room)
+    def longest() -> float:
+        # The target is within the box, so only rounding can put a bound nearer than 1.
+        room = 1.0 if is_first else min(problem.reach(start.x, direction))
+        return min(max(room, 1.0), _LONGEST_STEP)
+
+    accepted = search_line(evaluate, Trial(0.0, start.value, slope), longest)
     return None if accepted is None else latest

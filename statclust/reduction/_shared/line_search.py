@@ -30,19 +30,27 @@ class Trial(NamedTuple):
         return Trial(self.step, self.value - self.step * slope, self.slope - slope)
 
 
-def search_line(evaluate: Callable[[float], Trial], start: Trial, longest: float) -> Trial | None:
-    """The accepted trial, which is the last one evaluated; or None if the trials ran out."""
+def search_line(
+    evaluate: Callable[[float], Trial], start: Trial, find_longest: Callable[[], float]
+) -> Trial | None:
+    """The accepted trial, which is the last one evaluated; or None if the trials ran out.
+
+    The first is nearly always accepted, so the longest step allowed is found only if it is not.
+    """
     required = _DECREASE * start.slope
     # A minimum lies between `best` and `other`, once there is another.
     best, other, step = start, None, 1.0
-    widths = [math.inf, longest]
+    widths: list[float] = []
     is_last = False
     for _ in range(_MOST_TRIALS):
         trial = evaluate(step)
         gains_enough = trial.value <= start.value + step * required
-        is_flat = abs(trial.slope) <= -_CURVATURE * start.slope
-        is_blocked = step == longest and trial.slope < 0
-        if is_last or (gains_enough and (is_flat or is_blocked)):
+        if is_last or (gains_enough and abs(trial.slope) <= -_CURVATURE * start.slope):
+            return trial
+        if not widths:
+            longest = find_longest()
+            widths = [math.inf, longest]
+        if gains_enough and step == longest and trial.slope < 0:
             return trial
         if trial.value > best.value:
             step, other = _after_rise(best, trial), trial

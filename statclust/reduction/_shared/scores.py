@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.dask.table import PartitionedTable, each_row
-from statclust._core.decompositions import dependent_columns, symmetric_power
+from statclust._core.decompositions import dependent_columns, projected, symmetric_power
 from statclust._core.frames import Floats, has_missing
-from statclust._core.work import row_blocks
 from statclust._errors import StatclustError
 from statclust.reduction._shared.extractions import pseudo_inverse, with_diagonal
 
@@ -88,14 +87,6 @@ def in_units(centres: Any, spreads: Any, values: Floats) -> Floats:
     return (values - centres) / spreads
 
 
-def projected(values: Floats, centres: Any, spreads: Any, axes: Floats) -> Floats:
-    """``in_units(...) @ axes``, in runs of rows that stay in the processor's cache."""
-    scores = np.empty((len(values), axes.shape[1]))
-    for rows in row_blocks(values):
-        np.matmul(in_units(centres, spreads, values[rows]), axes, out=scores[rows])
-    return scores
-
-
 def fill_values(values: Any, statistic: str) -> Floats:
     """Each column's mean or, for any other `statistic`, its median."""
     if not isinstance(values, PartitionedTable):
@@ -145,7 +136,7 @@ class Training:
     def _score_rows(self, weights: Floats, values: Floats) -> Floats:
         values = filled(values, self.fill)
         if self.score_moments is None:
-            return projected(values, self.means, self.deviations, weights)
+            return projected(values, self.means, weights, self.deviations)
         standard = in_units(self.means, self.deviations, values)
         return in_units(*self.score_moments, _mean_over_answered(weights, standard))
 
