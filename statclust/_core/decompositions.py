@@ -29,7 +29,7 @@ from statclust.reporting import Term
 SINGULAR = 1e-14
 # A column is passed over if earlier ones leave less than this share of it. It is `tol` in ?qr.
 _ALIASED = 1e-7
-# With every eigenvalue above this, on a unit diagonal, cross-products lose three digits at most.
+# If no eigenvalue is a smaller share of the largest, cross-products lose three digits at most.
 _WELL_CONDITIONED = 1e-3
 _BLOCK_CELLS, _WORTH_SHORTENING = 100_000, 4000
 _MOST_NAMED = 30
@@ -147,10 +147,12 @@ def _triangle_by_products(blocks: Iterable[Floats]) -> Floats | None:
     with np.errstate(all="ignore"):
         products = np.asarray(sum(block.T @ block for block in blocks))
     squares = products.diagonal()
-    is_in_range = squares.min() > SMALLEST_SQUARABLE and squares.max() < LARGEST_SQUARABLE
-    if is_in_range and is_positive_definite(products, _WELL_CONDITIONED * squares):
-        return np.linalg.cholesky(products).T
-    return None
+    if not (squares.min() > SMALLEST_SQUARABLE and squares.max() < LARGEST_SQUARABLE):
+        return None
+    # On a unit diagonal, no eigenvalue exceeds this.
+    largest = np.abs(unit_diagonal(products)).sum(axis=0).max()
+    is_accurate = is_positive_definite(products, _WELL_CONDITIONED * largest * squares)
+    return np.linalg.cholesky(products).T if is_accurate else None
 
 
 def projected(values: Floats, centres: Any, axes: Floats, spreads: Floats | None = None) -> Floats:

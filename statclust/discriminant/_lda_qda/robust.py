@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from statclust._core.decompositions import right_singular
 from statclust._core.frames import Floats
 from statclust._errors import StatclustError
 from statclust.discriminant._lda_qda.training import Training
@@ -41,4 +42,6 @@ def t_estimates(
 def _sphering(root: Floats) -> Floats:
     """Whatever the units. Directions with no variance count for nothing."""
     spreads = np.linalg.norm(root, axis=0)
-    return np.asarray(np.linalg.pinv(root / spreads, rcond=1e-7) / spreads[:, None])
+    values, vectors = right_singular(root / spreads)
+    kept = values > 1e-7 * values[0]
+    return vectors[:, kept] / values[kept] / spreads[:, None]

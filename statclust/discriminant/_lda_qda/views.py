@@ -14,7 +14,7 @@ from statclust._core.table_parts import (
     texts,
 )
 from statclust._rformat import PrintOptions, is_default_axis, label_text, r_lines
-from statclust.base import case_lines, round as r_round
+from statclust.base import case_lines, round_values
 from statclust.discriminant._lda_qda.classifier import Classifier, Prediction
 from statclust.discriminant._lda_qda.linear import LDA
 from statclust.discriminant._lda_qda.parts import (
@@ -32,8 +32,8 @@ def _classifier_lines(fit: Classifier, options: PrintOptions) -> list[str]:
     if isinstance(fit, LDA):
         sections["Coefficients of linear discriminants:"] = fit.scaling
         if len(fit.svd) > 1:
-            shares = pd.Series(fit.svd**2 / (fit.svd**2).sum(), fit.scaling.columns)
-            sections["Proportion of trace:"] = r_round(shares, 4)
+            shares = round_values(fit.svd**2 / (fit.svd**2).sum(), 4)
+            sections["Proportion of trace:"] = pd.Series(shares, fit.scaling.columns, copy=False)
     return ["Call:", fit.call, *section_lines(sections, options)]
 
 

@@ -116,7 +116,7 @@ def _oblimin(gam: float, loadings: Floats) -> tuple[float, Floats]:
     others = squares.sum(axis=1, keepdims=True) - squares
     if gam:
         others -= gam * _column_means(others)
-    return float(np.vdot(squares, others)) / 4, loadings * others
+    return float(np.vdot(squares, others)) / 4, np.multiply(loadings, others, out=others)
 
 
 def _biquartimin(loadings: Floats) -> tuple[float, Floats]:

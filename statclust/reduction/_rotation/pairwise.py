@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import combinations, permutations
 
 import numpy as np
+from numpy.polynomial.polynomial import polyroots, polyval
 
 from statclust._core.frames import Floats
 from statclust.reduction._rotation.kernels import Turn, towards_power, unit_rows
@@ -101,6 +102,5 @@ def oblimin_cycles(
 
 
 def _lowest_point(quartic: Floats) -> float:
-    curve = np.polynomial.Polynomial(quartic)
-    places = np.append(curve.deriv().roots().real, 0.0)
-    return float(places[np.argmin(curve(places))])
+    places = np.array([*polyroots(quartic[1:] * [1, 2, 3, 4]).real, 0.0])
+    return float(places[polyval(places, quartic).argmin()])
