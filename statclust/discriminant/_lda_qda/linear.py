@@ -42,6 +42,8 @@ from statclust.discriminant._lda_qda.training import (
 )
 from statclust.reporting import Term
 
+_MANY_CELLS, _NEAR_ORIGIN = 200_000, 200
+
 
 class LDA(Classifier):
     """A linear discriminant analysis, as MASS's ``lda`` object.
@@ -110,7 +112,7 @@ class LDA(Classifier):
         cases = cases_to_predict(self.training, newdata)
         means, scaling = self.means.to_numpy(), self.scaling.to_numpy()
         origin = weights @ means
-        scores = projected(cases.values, origin, scaling)[:, kept]
+        scores = _scores(cases.values, origin, scaling)[:, kept]
         logs = linear_scores(scores, ((means - origin) @ scaling)[:, kept])
         if method == "predictive":
             logs = self._predictive(logs, cases.values - origin)
@@ -123,7 +125,7 @@ class LDA(Classifier):
     def scores(self, x: Floats, prior: Floats | None = None) -> Floats:
         # Rows on the discriminant functions, whose origin is the prior's mean of the groups.
         origin = (self.prior.to_numpy() if prior is None else prior) @ self.means.to_numpy()
-        return projected(x, origin, self.scaling.to_numpy())
+        return _scores(x, origin, self.scaling.to_numpy())
 
     def centroids(self, prior: Floats | None = None) -> Floats:
         return self.scores(self.means.to_numpy(), prior)
@@ -181,6 +183,15 @@ class LDA(Classifier):
             squares = along + along_step + apart.take(codes, 1) + weight / remaining * along**2
             squares[home] = growth**2 * own / remaining
         return squares * ((out - divisor) / divisor / 2), remaining
+
+
+def _scores(x: Floats, origin: Floats, scaling: Floats) -> Floats:
+    """Scores have unit variance, so a long table need not be centred if the origin is near."""
+    if x.size < _MANY_CELLS or (np.abs(origin) @ np.abs(scaling)).max() > _NEAR_ORIGIN:
+        return projected(x, origin, scaling)
+    scores = scaling.T @ x.T
+    scores -= (origin @ scaling)[:, None]
+    return scores.T
 
 
 def linear_scores(scores: Floats, centroids: Floats) -> Floats:
