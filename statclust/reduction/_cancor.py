@@ -93,16 +93,17 @@ def cancor(
     if isinstance(x, pd.DataFrame | pd.Series) and isinstance(y, pd.DataFrame | pd.Series):
         refuse_reordered(first.index, second.index, "x and y")
     require_memory(4 * (first.values.size + second.values.size), "cancor()", "Use a sample.")
-    x_centre, y_centre = _centre(first, xcenter, "xcenter"), _centre(second, ycenter, "ycenter")
-    x_basis, x_triangle, x_names = _basis(first, x_centre[0], "x")
-    y_basis, y_triangle, y_names = _basis(second, y_centre[0], "y")
+    x_centre, x_labels = _centre(first, xcenter, "xcenter")
+    y_centre, y_labels = _centre(second, ycenter, "ycenter")
+    x_basis, x_triangle, x_names = _basis(first, x_centre, "x")
+    y_basis, y_triangle, y_names = _basis(second, y_centre, "y")
     left, cor, right = np.linalg.svd(x_basis.T @ y_basis)
     return Cancor(
         cor,
         later(matrix_of, lapack().dtrtrs(x_triangle, left)[0], x_names, None),
         later(matrix_of, lapack().dtrtrs(y_triangle, right.T)[0], y_names, None),
-        later(pd.Series, *x_centre),
-        later(pd.Series, *y_centre),
+        later(pd.Series, x_centre, x_labels),
+        later(pd.Series, y_centre, y_labels),
     )
 
 

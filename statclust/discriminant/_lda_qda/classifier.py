@@ -155,7 +155,7 @@ def most_probable(posterior: Floats) -> Ints:
     # `argmax` is slow along short rows, so the first of the best is found by a falling rank.
     count = posterior.shape[1]
     is_best = posterior >= posterior.max(axis=1, keepdims=True) - _TIE
-    ranks = (is_best * np.arange(count, 0, -1, np.min_scalar_type(count))).max(axis=1)
+    ranks = (is_best * np.arange(count, 0, -1, dtype=np.min_scalar_type(count))).max(axis=1)
     return np.array([-1, *range(count - 1, -1, -1)]).take(ranks)
 
 

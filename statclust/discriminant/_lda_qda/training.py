@@ -184,7 +184,7 @@ class Training:
     @cached_property
     def _class_type(self) -> pd.CategoricalDtype:
         """pandas is slow to check new categories, so the grouping's own serve if they can."""
-        own = getattr(self.data.response, "dtype", None)
+        own: Any = getattr(self.data.response, "dtype", None)
         serves = isinstance(own, pd.CategoricalDtype) and not own.ordered
         return (
             own if serves and own.categories.is_(self.levels) else pd.CategoricalDtype(self.levels)
