@@ -53,6 +53,7 @@ from statclust.distance._neighbours.search import (
     as_gap,
     by_node,
     by_row,
+    index_among_points,
     index_of_distances,
     index_of_points,
     kth_gaps,
@@ -62,4 +63,5 @@ from statclust.distance._neighbours.search import (
     nearest_rows,
     neighbour_graph,
     search_all,
+    unsquared,
 )

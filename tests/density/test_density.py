@@ -223,3 +223,22 @@ def test_size_of_nested_clusters_is_by_their_numbers(minimum):
 def test_reports_pickle_and_draw_the_same(fit):
     report = fit(STATES).report()
     assert pickle.loads(pickle.dumps(report)).to_html() == report.to_html()
+
+
+def test_a_wide_table_gives_what_a_tree_would(monkeypatch):
+    x = np.random.default_rng(0).integers(3, size=(14, 40))
+
+    def results():
+        ordering = sc.optics(x, min_pts=3)
+        return (
+            sc.dbscan(x, 7, 3).cluster,
+            sc.knn_dist(x, 3, all=True),
+            ordering.order,
+            ordering.reachdist,
+            sc.hdbscan(x, 3).hc.height,
+        )
+
+    stored = results()
+    monkeypatch.setattr("statclust.distance._neighbours.search._MOST_STORED_ROWS", 0)
+    for ours, trees in zip(stored, results(), strict=True):
+        np.testing.assert_array_equal(ours, trees)
