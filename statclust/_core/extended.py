@@ -17,8 +17,9 @@ from statclust._core.work import thread_count, threaded
 
 Extended = tuple[float, float]
 
-#: So many terms are prepared at a time, which keeps them in the processor's nearest cache.
-BLOCK = 256
+#: So many terms are prepared at a time, which keeps them in the processor's nearest cache, and so
+#: many sums run side by side, so that one instruction serves several.
+BLOCK, LANES = 128, 16
 
 _JUST_BELOW_ONE = 1.0 - 2.0**-53
 # What is summed of a column: its values, their 80-bit deviations, or their deviations' squares.
@@ -73,32 +74,72 @@ def add(a: Extended, b: Extended) -> Extended:
 
 
 @helper
-def add_all(total: Extended, highs: Floats, lows: Floats, size: int) -> Extended:
-    """`add` for each of up to `BLOCK` terms in turn, many times faster.
+def _quick_add(total: Extended, term: Extended) -> tuple[float, float, bool]:
+    """`add` for a running total, and whether that is what it gave, as it nearly always is.
 
-    The high part runs on as a plain sum, and the low part gathers its errors. While the total stays
-    between the same powers of two, the low part stays shifted by a sieve, which rounds it.
+    The high part runs on as a plain sum, and the low part gathers its errors.
     """
+    high, carry = _exact_sum(total[0], term[0])
+    carry += term[1]
+    size, slack = abs(high), abs(total[1]) + abs(carry)
+    power, smaller = _leading_power(size * (1.0 + 2.0**-20)), min(abs(total[0]), abs(term[0]))
+    # The low parts must not take the sum across a power of two, and must add without rounding.
+    is_exact = (slack * 2.0**21 <= size - power) & ((slack * 2.0**13 <= smaller) | (smaller == 0.0))
+    sieve = power * (1.5 * 2.0**-11)
+    return high, ((total[1] + carry) + sieve) - sieve, is_exact
+
+
+@helper
+def add_series(totals: Floats, terms: Floats, count: int, size: int, room: Floats) -> None:
+    """`add` each of `size` terms in turn, to the pair that starts each of `count` rows of `totals`.
+
+    Each of the `terms` has a row of highs and a row of lows. `room` has two of LANES * (BLOCK + 1).
+    """
+    done = 0
+    if 2 * count > LANES:
+        # The series are interleaved, and each term gives way to the total that ends with it.
+        for half in range(2):
+            cells = room[half]
+            for lane in range(LANES):
+                cells[lane] = totals[min(lane, count - 1), half]
+            for i in range(size):
+                for lane in range(LANES):
+                    cells[LANES * (i + 1) + lane] = terms[lane, half, i] if lane < count else 0.0
+        highs, lows, first_wrong = room[0], room[1], LANES * size
+        for k in range(LANES * size):
+            term = highs[k + LANES], lows[k + LANES]
+            highs[k + LANES], lows[k + LANES], is_exact = _quick_add((highs[k], lows[k]), term)
+            first_wrong = min(first_wrong, LANES * size if is_exact else k)
+        done = first_wrong // LANES
+        for lane in range(count):
+            totals[lane, 0], totals[lane, 1] = highs[LANES * done + lane], lows[LANES * done + lane]
+    for lane in range(count):
+        total = totals[lane, 0], totals[lane, 1]
+        totals[lane, 0], totals[lane, 1] = _add_in_turn(total, terms[lane], done, size)
+
+
+@helper
+def _add_in_turn(total: Extended, terms: Floats, first: int, last: int) -> Extended:
+    """Between the same two powers of two, the low part stays shifted by a sieve that rounds it."""
     high, shifted = total
-    lower = upper = sieve = finest = 0.0
-    for i in range(size):
-        term, following = highs[i], high + highs[i]
-        if lower < following < upper and (lows[i] == 0.0 or abs(term) > finest):
-            high, shifted = following, shifted + ((term - (following - high)) + lows[i])
-        elif term != 0.0:
-            low, carry = shifted - sieve, _exact_sum(high, term)[1] + lows[i]
-            reach, slack = abs(following), abs(low) + abs(carry)
-            power = _leading_power(reach)
-            lower, upper = power * (1.0 + 2.0**-20), power * (2.0 - 2.0**-20)
-            # The low parts must not take the sum across a power of two, and must add exactly.
-            is_exact = slack * 2.0**13 <= min(abs(high), abs(term))
-            if lower < reach < upper and slack * 2.0**21 < power and is_exact:
-                sieve, finest = power * (1.5 * 2.0**-11), power * 2.0**-40
-                lower, upper = (lower, upper) if following > 0 else (-upper, -lower)
-                high, shifted = following, (low + carry) + sieve
-            else:
-                high, shifted = add(settled((high, low)), (term, lows[i]))
-                lower = upper = sieve = 0.0
+    lower = upper = power = sieve = 0.0
+    highs, lows = terms[0, first:], terms[1, first:]
+    for i in range(last - first):
+        term = highs[i], lows[i]
+        following = high + term[0]
+        if lower < following < upper and (term[1] == 0.0 or abs(term[0]) > power * 2.0**-40):
+            high, shifted = following, shifted + ((term[0] - (following - high)) + term[1])
+            continue
+        total = high, shifted - sieve
+        high, low, is_exact = _quick_add(total, term)
+        if not is_exact:
+            high, low = add(settled(total), term)
+        power = _leading_power(abs(high))
+        middle, reach = math.copysign(1.5 * power, high), (0.5 - 2.0**-20) * power
+        lower, upper, sieve = middle - reach, middle + reach, power * (1.5 * 2.0**-11)
+        if not lower < high < upper:
+            lower = upper = sieve = 0.0
+        shifted = low + sieve
     return settled((high, shifted - sieve))
 
 
@@ -178,17 +219,17 @@ def square_root(a: Extended) -> Extended:
 
 @kernel(small=50_000)
 def _add_columns(
-    cells: Floats, n_rows: int, down: int, across: int, kind: int, totals: Floats, room: Floats
+    cells: Floats, n_rows: int, down: int, across: int, kind: int, totals: Floats, terms: Floats
 ) -> None:
-    """Each row of `totals` has a column's centre, as a pair, and gets its sum and its count.
+    """Each row of `totals` gets a column's sum, as a pair, and its count. Then comes its centre.
 
     The steps `down` and `across` let one compiled kernel read both layouts of a table.
     """
-    highs, lows = room[0], room[1]
+    highs, lows = terms[0], terms[1]
     for first in range(0, n_rows, BLOCK):
         for j in range(len(totals)):
             column, size = cells[first * down + j * across :: down], min(BLOCK, n_rows - first)
-            centre, missing = (totals[j, 0], totals[j, 1]), 0
+            total, centre, missing = (totals[j, 0], totals[j, 1]), (totals[j, 3], totals[j, 4]), 0
             # In loops of their own, the terms are computed several at a time.
             for i in range(size):
                 highs[i] = value = column[i]
@@ -203,17 +244,17 @@ def _add_columns(
                 for i in range(size):
                     if column[i] != column[i]:
                         highs[i] = lows[i] = 0.0
-            totals[j, 2], totals[j, 3] = add_all((totals[j, 2], totals[j, 3]), highs, lows, size)
-            totals[j, 4] += size - missing
+            totals[j, 0], totals[j, 1] = _add_in_turn(total, terms, 0, size)
+            totals[j, 2] += size - missing
 
 
 @kernel(small=10_000)
 def _move_centres(totals: Floats) -> None:
     """Add each sum's mean to its centre, and clear the sum."""
     for j in range(len(totals)):
-        step = divide((totals[j, 2], totals[j, 3]), (totals[j, 4], 0.0))
-        totals[j, 0], totals[j, 1] = add((totals[j, 0], totals[j, 1]), step)
-        totals[j, 2] = totals[j, 3] = totals[j, 4] = 0.0
+        step = divide((totals[j, 0], totals[j, 1]), (totals[j, 2], 0.0))
+        totals[j, 3], totals[j, 4] = add((totals[j, 3], totals[j, 4]), step)
+        totals[j, 0] = totals[j, 1] = totals[j, 2] = 0.0
 
 
 def _add_up(values: Floats, kind: int, totals: Floats) -> None:
@@ -225,8 +266,8 @@ def _add_up(values: Floats, kind: int, totals: Floats) -> None:
 
     def add_part(columns: tuple[int, int]) -> None:
         first, last = columns
-        room = np.zeros((2, BLOCK))
-        _add_columns(cells[first * across :], n_rows, down, across, kind, totals[first:last], room)
+        terms = np.zeros((2, BLOCK))
+        _add_columns(cells[first * across :], n_rows, down, across, kind, totals[first:last], terms)
 
     if values.size < _WORTH_THREADS:
         add_part((0, n_columns))
@@ -245,7 +286,7 @@ def _beyond_range(found: Floats) -> list[int]:
 def column_sums(values: Floats) -> Floats:
     """R's ``colSums(values, na.rm=TRUE)``."""
     _add_up(values, _VALUES, totals := np.zeros((values.shape[1], 5)))
-    sums = totals[:, 2].copy()
+    sums = totals[:, 0].copy()
     for j in _beyond_range(sums):
         with np.errstate(all="ignore"):
             sums[j] = np.nansum(values[:, j], dtype=np.float64)
@@ -255,13 +296,13 @@ def column_sums(values: Floats) -> Floats:
 def column_squares(values: Floats, centres: Floats) -> tuple[Floats, Floats]:
     """R's ``colSums(sweep(values, 2, centres)^2, na.rm=TRUE)``, and the number of terms in each."""
     totals = np.zeros((values.shape[1], 5))
-    totals[:, 0] = centres
+    totals[:, 3] = centres
     _add_up(values, _SQUARES, totals)
-    sums = totals[:, 2].copy()
+    sums = totals[:, 0].copy()
     for j in _beyond_range(sums):
         with np.errstate(all="ignore"):
             sums[j] = np.nansum((values[:, j] - centres[j]) ** 2)
-    return sums, totals[:, 4]
+    return sums, totals[:, 2]
 
 
 def column_means(values: Floats, refine: bool = False) -> Floats:
@@ -270,7 +311,7 @@ def column_means(values: Floats, refine: bool = False) -> Floats:
     for kind in (_VALUES, _DEVIATIONS) if refine else (_VALUES,):
         _add_up(values, kind, totals)
         _move_centres(totals)
-    means = totals[:, 0].copy()
+    means = totals[:, 3].copy()
     for j in _beyond_range(means):
         column = np.asarray(values[:, j], np.float64)
         with np.errstate(all="ignore"):

@@ -324,7 +324,7 @@ def _pearson(x: Floats, y: Floats, pairwise: bool, correlate: bool, most_exact: 
             return measure(x, y, pairwise, correlate)
         # A column with a missing value has no results.
         rows, columns = (~np.isnan(table).any(axis=0) for table in (x, y))
-        values, left = np.full((len(rows), len(columns)), np.nan), x[:, rows]
+        values, left = np.full((x.shape[1], y.shape[1]), np.nan), x[:, rows]
         if rows.any() and columns.any():
             right = left if y is x else y[:, columns]
             values[np.ix_(rows, columns)] = measure(left, right, False, correlate)

@@ -4,20 +4,21 @@ import numpy as np
 
 from statclust._core.extended import (
     BLOCK,
+    LANES,
     Extended,
-    add_all,
-    column_means,
+    add,
+    add_series,
     divide,
     multiply,
     multiply_all,
     square_root,
     subtract,
 )
-from statclust._core.frames import Floats
+from statclust._core.frames import Floats, Ints
 from statclust._core.kernels import helper, kernel
 from statclust._core.work import thread_count, threaded
 
-_WORTH_THREADS = 200_000
+_WORTH_THREADS = 400_000
 
 
 def exact_pearson(x: Floats, y: Floats, pairwise: bool, correlate: bool) -> Floats:
@@ -25,28 +26,25 @@ def exact_pearson(x: Floats, y: Floats, pairwise: bool, correlate: bool) -> Floa
     columns = np.ascontiguousarray(x.T if y is x else np.concatenate([x.T, y.T])).view()
     columns.setflags(write=False)
     p, n = columns.shape
-    # With two tables, the pairs within each are not wanted.
     n_left, first_right = x.shape[1], p - y.shape[1]
-    square = np.zeros((2, p, p))
-    means = None if pairwise else column_means(columns.T, refine=True)
-    parts = 1 if n * n_left * (p - first_right) < _WORTH_THREADS else thread_count()
+    pairs, square = np.empty((p * (p + 1) // 2, 2), np.int64), np.zeros((p + 1, p))
+    pairs = pairs[: _list_pairs(p, n_left, first_right, correlate and not pairwise, pairs)]
 
-    def fill(part: int) -> None:
-        task = columns, n_left, first_right, part, parts, correlate, square
-        if means is None:
-            _pairwise(*task, np.empty((3, 2, min(n, BLOCK))), np.empty((5, 2)), np.zeros((3, n)))
+    def fill(some: Ints) -> None:
+        if pairwise:
+            _pairwise(columns, some, correlate, square)
         else:
-            _covariances(*task, np.empty((p + 1, 2, min(n, BLOCK))), means)
+            _covariances(columns, some, square)
 
-    if parts > 1:
-        list(threaded(fill, range(parts)))
+    if n * len(pairs) * (5 if pairwise else 1) < _WORTH_THREADS:
+        fill(pairs)
     else:
-        fill(0)
-    covariances = square[0, :n_left, first_right:]
+        list(threaded(fill, np.array_split(pairs, thread_count())))
+    covariances = square[:n_left, first_right:]
     if pairwise or not correlate:
         return covariances.copy()
     # For one table, R takes the roots after rounding the variances to doubles.
-    spreads = np.sqrt(square[0].diagonal()) if y is x else square[1].diagonal()
+    spreads = np.sqrt(square.diagonal()) if y is x else square[p]
     return covariances / (spreads[:n_left, None] * spreads[first_right:])
 
 
@@ -56,102 +54,126 @@ def exact_variance(values: Floats) -> float:
     return float(exact_pearson(column, column, False, False)[0, 0])
 
 
+@kernel(small=100_000)
+def _list_pairs(p: int, n_left: int, first_right: int, with_variances: bool, pairs: Ints) -> int:
+    """With two tables, the pairs within each are not wanted. Returns the number of pairs."""
+    count = 0
+    for own in range(p):
+        for j in range(own + 1):
+            pairs[count, 0], pairs[count, 1] = own, j
+            count += (own >= first_right and j < n_left) or (with_variances and j == own)
+    return count
+
+
 @helper
-def _deviate(values: Floats, mean: Extended, size: int, pairs: Floats) -> None:
-    highs, lows = pairs[0], pairs[1]
+def _clear(totals: Floats) -> None:
+    """Unlike `np.zeros`, this takes no time to compile."""
+    for k in range(len(totals)):
+        totals[k, 0] = totals[k, 1] = 0.0
+
+
+@helper
+def _deviate(values: Floats, others: Floats, mean: Extended, size: int, terms: Floats) -> None:
+    """They are 0 where one of the `values` or `others` is missing."""
+    highs, lows, is_centred = terms[0], terms[1], mean[0] != 0.0
     for i in range(size):
-        highs[i], lows[i] = subtract((values[i], 0.0), mean)
+        is_shared = (values[i] == values[i]) & (others[i] == others[i])
+        deviation = subtract((values[i], 0.0), mean) if is_centred else (values[i], 0.0)
+        highs[i], lows[i] = deviation if is_shared else (0.0, 0.0)
 
 
-@helper
-def _add_products(total: Extended, a: Floats, b: Floats, size: int, room: Floats) -> Extended:
-    """`a`, `b` and `room` each have a row of high parts and one of low parts."""
-    multiply_all(a, b, size, room)
-    return add_all(total, room[0], room[1], size)
+@kernel(small=900)
+def _covariances(columns: Floats, pairs: Ints, square: Floats) -> None:
+    """`square` gets the covariances, and in its last row the spreads.
 
-
-@kernel(small=2_000)
-def _covariances(
-    columns: Floats,
-    n_left: int,
-    first_right: int,
-    part: int,
-    parts: int,
-    correlate: bool,
-    square: Floats,
-    room: Floats,
-    means: Floats,
-) -> None:
-    """``square[0]`` gets the covariances, and the diagonal of ``square[1]`` the spreads."""
+    As in R, two passes find the means, which are then rounded to doubles for the products.
+    """
     p, n = columns.shape
-    for first in range(0, n, BLOCK):
-        size = min(BLOCK, n - first)
-        for j in range(p):
-            _deviate(columns[j, first:], (means[j], 0.0), size, room[j])
-        for own in range(part, p, parts):
-            for j in range(own + 1):
-                if (own >= first_right and j < n_left) or (correlate and j == own):
-                    total = square[0, own, j], square[1, own, j]
-                    total = _add_products(total, room[own], room[j], size, room[p])
-                    if first + size == n:
-                        total = divide(total, (n - 1.0, 0.0))
-                        square[0, j, own] = total[0]
-                        if j == own:
-                            total = total[0], square_root(total)[0]
-                    square[0, own, j], square[1, own, j] = total
+    terms, room = np.empty((LANES, 2, BLOCK)), np.empty((2, LANES * (BLOCK + 1)))
+    deviations, means = np.empty((p, 2, min(n, BLOCK))), np.empty((p, 2))
+    totals = np.empty((max(p, len(pairs)), 2))
+    _clear(means)
+    for stage in range(3):
+        n_series = len(pairs) if stage == 2 else p
+        _clear(totals)
+        for first in range(0, n, BLOCK):
+            size = min(BLOCK, n - first)
+            for j in range(p):
+                values, mean = columns[j, first:], (means[j, 0], 0.0 if stage == 2 else means[j, 1])
+                _deviate(values, values, mean, size, deviations[j])
+            for batch in range(0, n_series, LANES):
+                count = min(LANES, n_series - batch)
+                for lane in range(count if stage == 2 else 0):
+                    own, j = pairs[batch + lane, 0], pairs[batch + lane, 1]
+                    multiply_all(deviations[own], deviations[j], size, terms[lane])
+                series = terms if stage == 2 else deviations[batch:]
+                add_series(totals[batch:], series, count, size, room)
+        for j in range(p if stage < 2 else 0):
+            step = divide((totals[j, 0], totals[j, 1]), (float(n), 0.0))
+            means[j, 0], means[j, 1] = add((means[j, 0], means[j, 1]), step)
+    for k in range(len(pairs)):
+        own, j = pairs[k, 0], pairs[k, 1]
+        covariance = divide((totals[k, 0], totals[k, 1]), (n - 1.0, 0.0))
+        square[own, j] = square[j, own] = covariance[0]
+        if j == own:
+            square[p, j] = square_root(covariance)[0]
 
 
 @kernel(small=600)
-def _pairwise(
-    columns: Floats,
-    n_left: int,
-    first_right: int,
-    part: int,
-    parts: int,
-    correlate: bool,
-    square: Floats,
-    room: Floats,
-    sums: Floats,
-    shared: Floats,
-) -> None:
-    """``square[0]`` gets the covariances or correlations, from the rows that each pair shares."""
-    p, n = columns.shape
-    for own in range(first_right + part, p, parts):
-        for j in range(min(own + 1, n_left)):
-            count = 0
-            for i in range(n):
-                shared[0, count], shared[1, count] = x, y = columns[own, i], columns[j, i]
-                count += (x == x) & (y == y)
-            value = np.nan
-            if count > 1:
-                value = _of_shared_rows(shared, count, correlate, sums, room)
-            square[0, own, j] = square[0, j, own] = value
+def _pairwise(columns: Floats, pairs: Ints, correlate: bool, square: Floats) -> None:
+    """`square` gets the covariances or correlations, from the rows that each pair shares.
+
+    A first pass gives each pair two lanes, for x and y, and a second three, for xy, xx and yy.
+    """
+    n, at_once = columns.shape[1], LANES // 3
+    terms, room = np.empty((LANES, 2, BLOCK)), np.empty((2, LANES * (BLOCK + 1)))
+    deviations, totals, means = np.empty(terms.shape), np.empty((LANES, 2)), np.empty((LANES, 2))
+    for batch in range(0, len(pairs), at_once):
+        some = pairs[batch : batch + at_once]
+        _clear(means)
+        for width in (2, 3):
+            _clear(totals)
+            for first in range(0, n, BLOCK):
+                size = min(BLOCK, n - first)
+                for lane in range(2 * len(some)):
+                    own, j = some[lane // 2, lane % 2], some[lane // 2, 1 - lane % 2]
+                    mean = means[lane, 0], means[lane, 1]
+                    _deviate(columns[own, first:], columns[j, first:], mean, size, deviations[lane])
+                for lane in range(3 * len(some) if width == 3 else 0):
+                    x, kind = 2 * (lane // 3), lane % 3
+                    a, b = deviations[x + (kind == 2)], deviations[x + (kind != 1)]
+                    multiply_all(a, b, size, terms[lane])
+                add_series(
+                    totals, terms if width == 3 else deviations, width * len(some), size, room
+                )
+            for k in range(len(some)):
+                own, j = some[k, 0], some[k, 1]
+                shared = _count_shared(columns[own], columns[j])
+                if width == 3:
+                    square[own, j] = square[j, own] = _from_sums(totals[3 * k :], shared, correlate)
+                    continue
+                for lane in range(2 * k, 2 * k + 2):
+                    total = totals[lane, 0], totals[lane, 1]
+                    means[lane, 0], means[lane, 1] = divide(total, (float(shared), 0.0))
 
 
 @helper
-def _of_shared_rows(shared: Floats, n: int, correlate: bool, sums: Floats, room: Floats) -> float:
-    """`shared` has x, y and zeros. `sums` gets pairs: both means, and the sums of xy, xx and yy."""
-    for k in range(5):
-        sums[k, 0] = sums[k, 1] = 0.0
-    for k in range(2):
-        total = 0.0, 0.0
-        for first in range(0, n, BLOCK):
-            total = add_all(total, shared[k, first:], shared[2], min(BLOCK, n - first))
-        sums[k, 0], sums[k, 1] = divide(total, (float(n), 0.0))
-    n_sums = 5 if correlate else 3
-    for first in range(0, n, BLOCK):
-        size = min(BLOCK, n - first)
-        for k in range(2):
-            _deviate(shared[k, first:], (sums[k, 0], sums[k, 1]), size, room[k])
-        for k in range(2, n_sums):
-            a, b = room[1 if k == 4 else 0], room[0 if k == 3 else 1]
-            sums[k, 0], sums[k, 1] = _add_products((sums[k, 0], sums[k, 1]), a, b, size, room[2])
-    if correlate and not (sums[3, 0] > 0 and sums[4, 0] > 0):
+def _count_shared(x: Floats, y: Floats) -> int:
+    count = 0
+    for i in range(len(x)):
+        count += (x[i] == x[i]) & (y[i] == y[i])
+    return count
+
+
+@helper
+def _from_sums(sums: Floats, n: int, correlate: bool) -> float:
+    """The first rows of `sums` are those of xy, xx and yy, which it overwrites."""
+    if n < 2 or (correlate and not (sums[1, 0] > 0 and sums[2, 0] > 0)):
         return np.nan
-    for k in range(2, n_sums):
+    for k in range(3):
         moment = divide((sums[k, 0], sums[k, 1]), (n - 1.0, 0.0))
-        sums[k, 0], sums[k, 1] = square_root(moment) if k > 2 else moment
+        sums[k, 0], sums[k, 1] = square_root(moment) if k else moment
     if not correlate:
-        return float(sums[2, 0])
-    spreads = multiply((sums[3, 0], sums[3, 1]), (sums[4, 0], sums[4, 1]))
-    return divide((sums[2, 0], sums[2, 1]), spreads)[0]
+        return float(sums[0, 0])
+    spreads = multiply((sums[1, 0], sums[1, 1]), (sums[2, 0], sums[2, 1]))
+    return divide((sums[0, 0], sums[0, 1]), spreads)[0]

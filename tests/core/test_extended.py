@@ -57,25 +57,34 @@ def test_column_means_match_the_hardware(n):
     assert np.array_equal(extended.column_means(x), (sums / n).astype(float))
 
 
+def totals_of(start, terms):
+    """`terms` has a row of highs and a row of lows for each series."""
+    totals = np.tile([start, 0.0], (len(terms), 1))
+    room = np.empty((2, extended.LANES * (extended.BLOCK + 1)))
+    extended.add_series(totals, terms, len(terms), terms.shape[2], room)
+    return list(map(tuple, totals))
+
+
+@pytest.mark.parametrize("count", [1, 11, extended.LANES])
 @pytest.mark.parametrize("start", [0.0, 1.0, 1.5, -2.0, 3e4, -1e15])
-def test_a_running_total_is_that_of_adding_each(start):
-    rng = np.random.default_rng(3)
-    terms = [extended.add((a, 0.0), (b, 0.0)) for a, b in awkward_doubles(rng, 2000).reshape(-1, 2)]
-    for first in range(0, len(terms), 20):
-        some = terms[first : first + 20]
-        expected = reduce(extended.add, some, (start, 0.0))
-        assert extended.add_all((start, 0.0), *np.array(some).T, len(some)) == expected
+def test_a_running_total_is_that_of_adding_each(start, count):
+    for draws in awkward_doubles(np.random.default_rng(3), 120 * count).reshape(3, count, 20, 2):
+        series = [[extended.add((a, 0.0), (b, 0.0)) for a, b in row] for row in draws]
+        expected = [reduce(extended.add, terms, (start, 0.0)) for terms in series]
+        assert totals_of(start, np.transpose(series, (0, 2, 1))) == expected
 
 
 @needs_x87
+@pytest.mark.parametrize("count", [2, extended.LANES])
 @pytest.mark.parametrize("drift", [0, 0.1, 3])
-def test_a_total_that_wanders_over_powers_of_two_matches_the_hardware(drift):
+def test_totals_that_wander_over_powers_of_two_match_the_hardware(drift, count):
     rng = np.random.default_rng(4)
     for scale in (1, 2.0**-45):
-        terms = (rng.normal(size=extended.BLOCK) + drift).astype(np.longdouble) / 3
-        terms[1::2] *= scale
-        found = extended.add_all((0.0, 0.0), *np.array(list(map(pair, terms))).T, len(terms))
-        assert found == pair(np.cumsum(terms)[-1])
+        terms = (rng.normal(size=(count, extended.BLOCK)) + drift).astype(np.longdouble) / 3
+        terms[:, 1::2] *= scale
+        highs = terms.astype(float)
+        found = totals_of(0.0, np.stack([highs, (terms - highs).astype(float)], axis=1))
+        assert found == list(map(pair, np.cumsum(terms, axis=1)[:, -1]))
 
 
 def to_64_bits(exact):
