@@ -307,7 +307,7 @@ def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F", "K"] = "
 def _floats(frame: pd.DataFrame, argument: str) -> Floats:
     if 0 in frame.shape:
         raise StatclustError(f"{argument} has no {'columns' if len(frame) else 'rows'}.")
-    if all(map(holds_numbers, frame.dtypes.values)):
+    if all(map(holds_numbers, frame.dtypes.tolist())):
         return frame.to_numpy(dtype=np.float64)
     frame = converted(frame, argument)
     require_numeric(frame, argument)

@@ -120,7 +120,7 @@ def _is_plain(dtype: Any) -> bool:
 
 def _plain_frame(x: pd.DataFrame) -> pd.DataFrame:
     index, columns = _plain_axis(x.index), _plain_axis(x.columns)
-    if index is x.index and columns is x.columns and all(map(_is_plain, x.dtypes.values)):
+    if index is x.index and columns is x.columns and all(map(_is_plain, x.dtypes.tolist())):
         return x
     # Without its attrs, which pandas would copy for each column.
     values = [_plain_values(column.array) for _, column in pd.DataFrame(x).items()]

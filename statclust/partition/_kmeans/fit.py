@@ -115,7 +115,7 @@ class KMeans(Partition):
         if newdata is None:
             return self.cluster.copy()
         table = any_table(newdata, "newdata", self.centers.columns)
-        return nearest_clusters(table, np.array(self.centers, order="C"))
+        return nearest_clusters(table, np.array(self.centers.to_numpy(), order="C"))
 
 
 def _own_centres(centers: pd.DataFrame, cluster: pd.Series) -> pd.DataFrame:
