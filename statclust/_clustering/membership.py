@@ -143,7 +143,11 @@ def read_clusters(
 
 def numbered_from_one(clusters: Any, index: pd.Index | None) -> Membership | None:
     """What nearly every method gives: the numbers 1 to k, all in use, in the rows' own order."""
-    if type(clusters) is pd.Series and (index is None or clusters.index.equals(index)):
+    if type(clusters) is pd.Series and (
+        index is None
+        or (type(clusters.index) is pd.RangeIndex and index.inferred_type == "string")
+        or clusters.index.equals(index)
+    ):
         clusters = clusters.values
     if type(clusters) is not np.ndarray or clusters.dtype != np.int64 or clusters.ndim != 1:
         return None

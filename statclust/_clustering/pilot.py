@@ -153,7 +153,7 @@ def far_cases(cases: Cases) -> Mask:
 def crowding_out(cases: Cases, labels: Ints) -> Mask:
     """The far cases, if they have taken a cluster that the others need. Otherwise none."""
     sizes, n = np.bincount(labels), len(labels)
-    if sizes[sizes > 0].min() <= math.sqrt(n):
+    if sizes[sizes > 0].min() <= math.sqrt(n) and far_cases(cases).any():
         pilot, k = pilot_of(cases), np.count_nonzero(sizes)
         left = len(np.unique(labels[~pilot.far]))
         has_enough = left == k or 1 < pilot.count <= left

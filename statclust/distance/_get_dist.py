@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from statclust._core.arguments import flag
 from statclust._core.frames import Floats, NumericTable, numeric_table
@@ -90,8 +89,8 @@ def _correlation_distances(table: NumericTable, method: str) -> Dist:
                 table.name_rows(~is_usable),
             )
         )
-        kept = np.flatnonzero(is_usable)
-        r = pd.DataFrame(r, kept, kept).reindex(index=range(n), columns=range(n)).to_numpy()
+        known, r = r, np.full((n, n), np.nan)
+        r[np.outer(is_usable, is_usable)] = known.ravel()
     return Dist(1 - r[above_diagonal(n)], table.index)
 
 

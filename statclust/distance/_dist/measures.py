@@ -13,6 +13,7 @@ from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis
 from statclust.distance._dist.pairs import each_pair
 from statclust.distance._dist.result import Dist
+from statclust.distance._dist.weighted import matching_values
 
 #: A weight for each column, in order or under the columns' names.
 Weights = TypeAliasType("Weights", Numbers | Mapping[Any, float])
@@ -29,7 +30,9 @@ def cosines(
     if flat.any():
         what = "correlation, being constant" if centred else "cosine, being all zero"
         raise StatclustError(f"There is no {what}, for {table.name_rows(flat, noun)}.")
-    return each_pair(table, values / lengths, lambda own, others: np.clip(others @ own, -1, 1))
+    d = each_pair(table, values / lengths, lambda own, others: others @ own)
+    np.clip(d.values, -1, 1, out=d.values)
+    return d
 
 
 def chi_squares(table: NumericTable, per_count: bool = False, noun: str = "row") -> Dist:
@@ -70,17 +73,7 @@ def matches(
     Or the share `differing`. A pair's missing values do not count.
     """
     shares = np.ones(table.values.shape[1]) if weights is None else weights
-
-    def measure(own: Floats, others: Floats) -> Floats:
-        observed = ~np.isnan(others + own)
-        counts = observed if count_absences else others + own > 0
-        counted, unequal = counts @ shares, (observed & (others != own)) @ shares
-        # Two rows with nothing present are alike, as in R's "binary" distance.
-        alike = np.where(observed.any(axis=1), float(not differing), np.nan)
-        part = unequal if differing else counted - unequal
-        return np.divide(part, counted, out=alike, where=counted > 0)
-
-    return each_pair(table, table.values, measure)
+    return Dist(matching_values(table.values, shares, count_absences, differing), table.index)
 
 
 def variable_weights(given: Any, columns: pd.Index) -> Floats:

@@ -1,4 +1,4 @@
-"""The cluster package's dissimilarities: sums of terms over the variables that a pair can use."""
+"""Sums of terms over the variables that a pair can use, as in the cluster package."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from statclust.distance._dist.pairs import all_pairs
 from statclust.distance._dist.result import require_room_for
 
 _GAP, _SQUARED_GAP, _MISMATCH, _GAP_IF_PRESENT = range(4)
-_MEAN, _SCALED_SUM, _ROOT = range(3)
+_MEAN, _SCALED_SUM, _ROOT, _REST = range(4)
 
 
 def gower_values(scaled: Floats, types: Sequence[str], weights: Floats) -> Floats:
@@ -25,6 +25,16 @@ def scaled_up_values(x: Floats, metric: str) -> Floats:
     """Euclidean, squared or Manhattan distances, whose last bit is not that of `dist`."""
     terms = [_GAP if metric == "manhattan" else _SQUARED_GAP] * x.shape[1]
     return _values(x, terms, np.ones(len(terms)), _ROOT if metric == "euclidean" else _SCALED_SUM)
+
+
+def matching_values(x: Floats, weights: Floats, count_absences: bool, differing: bool) -> Floats:
+    """The share of the values that differ, or that agree. Only binary data have absences."""
+    p, ending = len(weights), _MEAN if differing else _REST
+    values = _values(x, [_MISMATCH if count_absences else _GAP_IF_PRESENT] * p, weights, ending)
+    if not count_absences and (is_empty := np.isnan(values)).any():
+        # Two rows with nothing present are alike, as in R's "binary" distance.
+        np.copyto(values, _values(x, [_MISMATCH] * p, weights, ending), where=is_empty)
+    return values
 
 
 def _values(x: Floats, terms: list[int], weights: Floats, ending: int) -> Floats:
@@ -60,5 +70,7 @@ def fill_weighted(
             offset = row_offset(n, row) - row_offset(n, first) - first - 1 + begin
             for j in range(stop - begin):
                 share = shares[j] if shares[j] > 0.0 else np.nan
-                total = totals[j] / share if ending == _MEAN else totals[j] * (n_columns / share)
+                total = share - totals[j] if ending == _REST else totals[j]
+                is_mean = (ending == _MEAN) | (ending == _REST)
+                total = total / share if is_mean else total * (n_columns / share)
                 out[np.uint64(offset + j)] = math.sqrt(total) if ending == _ROOT else total

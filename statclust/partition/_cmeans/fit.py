@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Mapping
 from dataclasses import field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -24,7 +24,7 @@ from statclust._core.frames import (
 )
 from statclust._core.memory import require_memory
 from statclust._core.types import Data, Numbers
-from statclust._core.work import Progress, row_ranges
+from statclust._core.work import Progress, row_ranges, threaded
 from statclust._errors import StatclustError, warn
 from statclust._rformat import mark_matrix
 from statclust.base import stream_for
@@ -123,9 +123,10 @@ class _State:
 
     def update_memberships(self, rate: float = 0.0) -> None:
         model = self.x, self.weights, self.centres, self.m, self.manhattan, rate
-        self.objective = sum(
-            [fill_memberships(*model, self.memberships, self.pulls, *rows) for rows in self.blocks]
-        )
+        fill = partial(fill_memberships, *model, self.memberships, self.pulls)
+        # With a rate, each case waits for the centres that the one before has moved.
+        each = map if rate or len(self.blocks) == 1 else threaded
+        self.objective = sum(each(lambda rows: fill(*rows), self.blocks))
 
     def move_to_means(self) -> None:
         for rows in self.blocks:
