@@ -14,6 +14,7 @@ from openpyxl import Workbook
 from openpyxl.drawing.image import Image
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
 
 from statclust._errors import StatclustError
 from statclust.reporting._content import SIG, Contents, ListingContent, Picture, TableContent
@@ -174,7 +175,9 @@ def _write_cell(sheet: Any, row: int, cell: Cell, look: Look) -> None:
         if cell.role == "label":
             target.fill = _LABEL_FILL
     if cell.width > 1 or cell.height > 1:
-        sheet.merge_cells(None, row, column, row + cell.height - 1, column + cell.width - 1)
+        # `merge_cells` would compare it with every earlier range.
+        merged = CellRange(None, column, row, column + cell.width - 1, row + cell.height - 1)
+        sheet.merged_cells.ranges.add(merged)
 
 
 def _draw_rules(sheet: Any, grid: Grid, look: Look) -> int:
@@ -184,8 +187,9 @@ def _draw_rules(sheet: Any, grid: Grid, look: Look) -> int:
     rules = {} if look.is_three_line else {under_header + row: _FAINT for row in grid.group_starts}
     outer = _THICK if look.is_three_line else _THIN
     for row, side in (rules | {under_header: _THIN, _FIRST_ROW - 1: outer, last: outer}).items():
+        border = Border(bottom=side)
         for column in range(1, len(grid.widths) + 1):
-            sheet.cell(row, column).border = Border(bottom=side)
+            sheet.cell(row, column).border = border
     return last
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from statclust._exports import without_collecting
 from statclust._rformat import display_width
 from statclust.reporting._content import Label, TableContent, is_number
 from statclust.reporting._numbers import spss_number
@@ -147,6 +148,8 @@ def wrap(text: str, width: int) -> list[str]:
     return [line.rstrip() for line in lines if line]
 
 
+# Each cell is an object, over which the collector would pass again and again.
+@without_collecting()
 def lay_out(
     table: TableContent, look: Look, pages: Sequence[Page], ruler: Ruler = TERMINAL
 ) -> Layout:

@@ -2,8 +2,10 @@
 
 import io
 import math
+from itertools import chain
 from typing import Any
 from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from docx.shared import Inches
 
@@ -26,6 +28,7 @@ _PICTURE_INCHES = (6.69, 8.8)
 # The rows that stay together at each end of a long table.
 _FEWEST_ROWS = 3
 _LOWEST_HEADING = 4
+_EMPTY_TABLE = "<w:tbl/>"
 _KEEP, _SUPERSCRIPT = "<w:keepNext/>", '<w:vertAlign w:val="superscript"/>'
 # Otherwise Word adds room between Chinese and other characters.
 _UNSPACED = '<w:autoSpaceDE w:val="0"/><w:autoSpaceDN w:val="0"/>'
@@ -37,8 +40,15 @@ _BEGIN, _SEPARATE, _END = (
 
 
 def word_file(report: Contents) -> bytes:
-    file = io.BytesIO()
-    _Writer(report).written().save(file)
+    writer, draft, file = _Writer(report), io.BytesIO(), io.BytesIO()
+    writer.written().save(draft)
+    with ZipFile(draft) as source, ZipFile(file, "w", ZIP_DEFLATED) as target:
+        for part in source.infolist():
+            content = source.read(part)
+            if part.filename == "word/document.xml":
+                between = content.split(_EMPTY_TABLE.encode())
+                content = b"".join(chain(*zip(between, [*writer.tables, b""], strict=True)))
+            target.writestr(part, content)
     return file.getvalue()
 
 
@@ -81,6 +91,9 @@ class _Writer:
         self._document = new_document(report.look)
         self._end = self._document.element.body.sectPr
         self._footer = ""
+        #: What takes the place of each empty table once the document is saved. As elements, a
+        #: large table's cells would take several times the memory and the time.
+        self.tables: list[bytes] = []
 
     def written(self) -> Any:
         report, outline = self._report, self._outline
@@ -114,6 +127,10 @@ class _Writer:
 
     def _add(self, xml: str) -> None:
         self._end.addprevious(element(xml))
+
+    def _keep_place(self, table: str) -> None:
+        self._add(_EMPTY_TABLE)
+        self.tables.append(table.encode())
 
     def _add_footer(self) -> None:
         (empty,) = self._document.sections[0].footer.paragraphs
@@ -177,7 +194,7 @@ class _Writer:
         self._add(_paragraph("Caption", _run(listing.title), _KEEP + '<w:jc w:val="left"/>'))
         if listing.caption:
             self._add(_paragraph("TableNote", _run(listing.caption), _KEEP + spacing(0, 3, 10.5)))
-        self._add(_listing(listing))
+        self._keep_place(_listing(listing))
 
     def _add_table(self, layout: Layout, number: Number | None) -> None:
         for count, grid in enumerate(layout.panels):
@@ -187,7 +204,7 @@ class _Writer:
             mark = _run(layout.title_mark, _SUPERSCRIPT)
             self._add(_paragraph("Caption", label + title + mark, _KEEP))
             panel = _Panel(grid, self._look, layout.page.points)
-            self._add(panel.xml(bool(layout.notes) and grid is layout.panels[-1]))
+            self._keep_place(panel.xml(bool(layout.notes) and grid is layout.panels[-1]))
         room, width = text_width(layout.page.is_sideways), panel.twips(grid.width)
         left = max(room - width, 0) // 2
         right = max(room - left - panel.twips(layout.notes_width), 0)
