@@ -7,7 +7,7 @@ from typing import Any
 
 from statclust import __version__
 from statclust._methods import METHODS
-from statclust.cli import _compare_options, _run_syntax_options
+from statclust.cli import _compare_options
 
 #: For each subcommand: what it does, and examples of its arguments.
 _COMMANDS = {
@@ -92,8 +92,10 @@ def parser() -> argparse.ArgumentParser:
         command.add_argument("data", help="a data file, or a bundled data set such as iris")
         _add_analysis(name, command.add_argument_group("analysis").add_argument)
         _add_reading(command.add_argument_group("reading the file").add_argument)
-        _add_output(command.add_argument_group("output").add_argument)
-    _run_syntax_options.add_command(commands, _examples(list(_run_syntax_options.EXAMPLES)))
+        add = command.add_argument_group("output").add_argument
+        _add_output(add, "the file with the memberships or scores added: .csv, .xlsx, .sav")
+        add("--script", action="store_true", help="print the Python that repeats the run")
+    _add_run(commands)
     epilog = _examples(list(_compare_options.EXAMPLES))
     purpose = _compare_options.PURPOSE
     description = f"{purpose[0].upper()}{purpose[1:]}.\n\n{_compare_options.STATUS}"
@@ -265,7 +267,23 @@ def _add_reading(add: Any) -> None:
     )
 
 
-def _add_output(add: Any) -> None:
+def _add_run(commands: Any) -> None:
+    epilog = _examples(
+        [
+            "run analysis.sps --out report.docx",
+            "run analysis.sps --data survey.sav --language zh --save scored.sav",
+        ]
+    )
+    add = commands.add_parser(
+        "run", help="run a file of SPSS syntax", description="Run a file of SPSS syntax.", **epilog
+    ).add_argument
+    add("syntax", help="the syntax file")
+    add("--data", metavar="FILE", help="the active data, or a stand-in for the file that GET names")
+    add("--encoding", help="of the syntax and of text data, such as gbk (default: UTF-8)")
+    _add_output(add, "the final data: .sav, .csv, .xlsx")
+
+
+def _add_output(add: Any, saved: str) -> None:
     add("--language", choices=["en", "zh"], default="en", help="of the report (default: en)")
     add("--full", action="store_true", help="include the appendix, which holds the long tables")
     add("--three-line", action="store_true", help="set the tables as journals ask")
@@ -275,10 +293,4 @@ def _add_output(add: Any) -> None:
         metavar="FILE",
         help="write the report: .html, .docx, .xlsx, .tex or .md",
     )
-    add(
-        "--save",
-        type=Path,
-        metavar="FILE",
-        help="write the file with the memberships or scores added: .csv, .xlsx, .sav and others",
-    )
-    add("--script", action="store_true", help="print the Python that repeats the run")
+    add("--save", type=Path, metavar="FILE", help=f"write {saved} and others")
