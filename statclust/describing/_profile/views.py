@@ -58,11 +58,11 @@ def _summary(fit: Profile, sizes: Table) -> Summary:
     # Weighted, if there are weights.
     counts, percents = sizes.cells[: len(fit.size), :2].astype(float).T
     names = list(map(in_a_sentence, cluster_labels(fit.size.index)))
-    results = []
+    results, shown = [], tables.shown_rows(fit)
     for j in tables.largest(fit, _MOST_DESCRIBED):
         size = "{} (n = {}, {})" if fit.weighted_size is None else "{} (weighted n = {}, {})"
         subject = Term(size, names[j], sentences.count(counts[j]), sentences.percent(percents[j]))
-        results += _described(fit, j, subject)
+        results += _described(fit, j, subject, shown)
     if len(names) > _MOST_DESCRIBED:
         results.append(
             Term("These are the {} largest of {:,} clusters.", _MOST_DESCRIBED, len(names))
@@ -89,7 +89,7 @@ def _method(fit: Profile) -> Iterator[Term]:
         yield from tables.profile_notes(fit)
 
 
-def _described(fit: Profile, cluster: int, subject: Term) -> list[Term]:
+def _described(fit: Profile, cluster: int, subject: Term, shown: np.ndarray) -> list[Term]:
     """A sentence on the numeric variables, and one on the categories."""
     if len(fit.size) == 1:
         return [Term("{} is the only cluster.", subject)]
@@ -99,7 +99,7 @@ def _described(fit: Profile, cluster: int, subject: Term) -> list[Term]:
         (is_numeric, _OF_NUMBERS),
         (~is_numeric, _OF_CATEGORIES),
     ):
-        higher, lower = (_standing_out(fit, cluster, sign, is_of_kind) for sign in (1, -1))
+        higher, lower = (_standing_out(fit, cluster, sign, is_of_kind, shown) for sign in (1, -1))
         who = Term("This cluster") if told else subject
         if higher and lower:
             told.append(Term(both, who, higher, lower))
@@ -108,7 +108,9 @@ def _described(fit: Profile, cluster: int, subject: Term) -> list[Term]:
     return told or [Term("{} does not stand out in any variable.", subject)]
 
 
-def _standing_out(fit: Profile, cluster: int, sign: int, is_of_kind: np.ndarray) -> str:
+def _standing_out(
+    fit: Profile, cluster: int, sign: int, is_of_kind: np.ndarray, shown: np.ndarray
+) -> str:
     """The profile table's few widest gaps in that direction, with the cluster's own values."""
     gaps, names = fit.gaps.to_numpy()[:, cluster], fit.marks.index.get_level_values(0)
     marks = fit.marks.to_numpy()[:, cluster]
@@ -119,7 +121,7 @@ def _standing_out(fit: Profile, cluster: int, sign: int, is_of_kind: np.ndarray)
     rows = np.flatnonzero(is_marked)
     rows = rows[np.argsort(-np.abs(gaps[rows]), kind="stable")]
     rows = rows[~names[rows].duplicated()]
-    quoted = rows[np.isin(rows, tables.shown_rows(fit))][: 3 if len(fit.size) <= 4 else 2]
+    quoted = rows[np.isin(rows, shown)][: 3 if len(fit.size) <= 4 else 2]
     if not len(quoted):
         return ""
     values, decimals = tables.profile_cells(fit)[cluster].to_numpy(), tables.profile_decimals(fit)

@@ -78,7 +78,7 @@ class Groups:
             values, weights, places = values[used], weights[used], places[used]
         self.values, self.weights, self.places, self.k = values, weights, places, k
         found = moments(pd.DataFrame(values), places, None if (weights == 1).all() else weights)
-        count, self.mean, spread = (x[0].reindex(range(k)).to_numpy(np.float64) for x in found)
+        count, self.mean, spread = map(self._for_every_group, found)
         self.count = np.nan_to_num(count)
         #: About the group's own mean.
         self.squares = np.nan_to_num(spread * count)
@@ -96,9 +96,18 @@ class Groups:
         sums = summed(self.places, self.weights * values, self.k)
         return np.where(self.count > 0, sums, np.nan)
 
+    def _for_every_group(self, found: pd.DataFrame | pd.Series) -> Floats:
+        every = np.full(self.k, np.nan)
+        every[found.index] = found.to_numpy().ravel()
+        return every
+
     def _each(self, reduction: str) -> Floats:
-        found = pd.Series(self.values).groupby(self.places).agg(reduction)
-        return np.asarray(found.reindex(range(self.k)))
+        return self._for_every_group(pd.Series(self.values).groupby(self.places).agg(reduction))
+
+    def _extreme(self, choose: np.ufunc) -> Floats:
+        found = np.full(self.k, np.nan)
+        choose.at(found, self.places, self.values)
+        return found
 
     def _count_above(self, least: int) -> Floats:
         return np.where(self.count > least + 1e-9, self.count, np.nan)
@@ -117,11 +126,11 @@ class Groups:
 
     @cached_property
     def minimum(self) -> Floats:
-        return self._each("min")
+        return self._extreme(np.fmin)
 
     @cached_property
     def maximum(self) -> Floats:
-        return self._each("max")
+        return self._extreme(np.fmax)
 
     @property
     def range(self) -> Floats:
