@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from statclust._core.codes import as_codes
 from statclust._core.labelled import named_axis
-from statclust._entry.intake import converted
+from statclust._entry.intake import column_types, converted
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, label_text, mark_matrix
 from statclust.reporting import Term, sentences
@@ -307,7 +307,7 @@ def numeric_table(x: Any, argument: str = "x", order: Literal["C", "F", "K"] = "
 def _floats(frame: pd.DataFrame, argument: str) -> Floats:
     if 0 in frame.shape:
         raise StatclustError(f"{argument} has no {'columns' if len(frame) else 'rows'}.")
-    if all(map(holds_numbers, frame.dtypes.tolist())):
+    if all(map(holds_numbers, column_types(frame))):
         return frame.to_numpy(dtype=np.float64)
     frame = converted(frame, argument)
     require_numeric(frame, argument)
@@ -317,7 +317,7 @@ def _floats(frame: pd.DataFrame, argument: str) -> Floats:
 
 def own_table(frame: pd.DataFrame, argument: str) -> NumericTable:
     """As `numeric_table`, in an array that may be changed. A long table is copied only once."""
-    if len(frame) <= _ROWS_AT_ONCE or not all(x == np.float64 for x in frame.dtypes):
+    if len(frame) <= _ROWS_AT_ONCE or not all(x == np.float64 for x in column_types(frame)):
         table = numeric_table(frame, argument)
         return NumericTable(table.values.copy(), table.index, table.columns)
     values = np.empty(frame.shape)

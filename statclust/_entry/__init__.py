@@ -13,7 +13,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from statclust._entry.blas import blas_threads_for, cost_of_products
-from statclust._entry.intake import converted
+from statclust._entry.intake import converted, drop_column_types, keep_column_types
 from statclust._entry.keywords import (
     check_call,
     passes_options_on,
@@ -36,13 +36,14 @@ def entry(function: Callable[..., Any], is_method: bool = False) -> Callable[...
 
     @wraps(function)
     def entered(*args: Any, **kwargs: Any) -> Any:
-        args = tuple(map(converted, args, chain(names, _UNNAMED)))
-        if kwargs:
-            kwargs = {name: converted(x, name) for name, x in kwargs.items()}
-            if has_options:
-                refuse_r_spellings(function, kwargs)
-        given = (*args, *kwargs.values())
+        if kwargs and has_options:
+            refuse_r_spellings(function, kwargs)
+        frames = keep_column_types((*args, *kwargs.values()))
         try:
+            args = tuple(map(converted, args, chain(names, _UNNAMED)))
+            if kwargs:
+                kwargs = {name: converted(x, name) for name, x in kwargs.items()}
+            given = (*args, *kwargs.values())
             with blas_threads_for(cost_of_products(given)):
                 result = function(*args, **kwargs)
         except TypeError as error:
@@ -51,6 +52,8 @@ def entry(function: Callable[..., Any], is_method: bool = False) -> Callable[...
                 refuse_meant_for(function, [error.keyword])
             check_call(function, args, kwargs, is_method)
             raise
+        finally:
+            drop_column_types(frames)
         if isinstance(result, Public) and not is_method:
             result._record_call(function, args, kwargs)
         hand_on_labels(given, result)

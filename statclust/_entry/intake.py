@@ -11,6 +11,28 @@ from statclust._errors import StatclustError
 _SINGLE_VALUES = frozenset({bool, int, float, str, type(None), np.int64, np.float64})
 _FOREIGN_TYPES = (pd.ArrowDtype, pd.SparseDtype)
 _LONGEST_RANGE = 10**8
+# By the id of each frame that a running call was given. pandas takes as long to list the types as
+# many a fit takes, and no call changes its input.
+_types_in_use: dict[int, list[Any]] = {}
+
+
+def column_types(frame: pd.DataFrame) -> list[Any]:
+    return _types_in_use.get(id(frame)) or frame.dtypes.tolist()
+
+
+def keep_column_types(arguments: tuple[Any, ...]) -> list[pd.DataFrame]:
+    """Returns the frames for `drop_column_types`. While they are held, no other has their id."""
+    frames = []
+    for x in arguments:
+        if isinstance(x, pd.DataFrame) and id(x) not in _types_in_use:
+            _types_in_use[id(x)] = x.dtypes.tolist()
+            frames.append(x)
+    return frames
+
+
+def drop_column_types(frames: list[pd.DataFrame]) -> None:
+    for frame in frames:
+        _types_in_use.pop(id(frame), None)
 
 
 def converted(x: Any, argument: str = "x") -> Any:
@@ -120,7 +142,7 @@ def _is_plain(dtype: Any) -> bool:
 
 def _plain_frame(x: pd.DataFrame) -> pd.DataFrame:
     index, columns = _plain_axis(x.index), _plain_axis(x.columns)
-    if index is x.index and columns is x.columns and all(map(_is_plain, x.dtypes.tolist())):
+    if index is x.index and columns is x.columns and all(map(_is_plain, column_types(x))):
         return x
     # Without its attrs, which pandas would copy for each column.
     values = [_plain_values(column.array) for _, column in pd.DataFrame(x).items()]

@@ -149,3 +149,13 @@ def test_a_plots_own_argument_comes_before_a_graphical_parameter():
 
 def test_an_option_that_a_users_function_lacks_is_named():
     assert "'trim'" in refusal(sc.aggregate, X, [IRIS["Species"]], lambda v: v.mean(), trim=1)
+
+
+def test_a_frame_that_changes_between_calls_is_read_afresh():
+    x = pd.DataFrame({"a": [1.0, 2, 4], "b": [3, 1, 2]})
+    sc.cor(x)
+    x["b"] = x["b"].astype("category")
+    with pytest.raises(sc.StatclustError, match="categories"):
+        sc.cor(x)
+    x["b"] = x["b"].astype("int64[pyarrow]")
+    assert sc.cor(x).shape == (2, 2)
