@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from statclust._core.decompositions import independent_qr, lapack
+from statclust._core.decompositions import independent_qr
 from statclust._core.extended import column_means
 from statclust._core.frames import (
     Floats,
@@ -100,11 +100,16 @@ def cancor(
     left, cor, right = np.linalg.svd(x_basis.T @ y_basis)
     return Cancor(
         cor,
-        later(matrix_of, lapack().dtrtrs(x_triangle, left)[0], x_names, None),
-        later(matrix_of, lapack().dtrtrs(y_triangle, right.T)[0], y_names, None),
+        later(_coefficients, x_triangle, left, x_names),
+        later(_coefficients, y_triangle, right.T, y_names),
         later(pd.Series, x_centre, x_labels),
         later(pd.Series, y_centre, y_labels),
     )
+
+
+def _coefficients(triangle: Floats, axes: Floats, names: Any) -> pd.DataFrame:
+    # OpenBLAS's triangular solver waits for its threads even when the matrix is tiny.
+    return matrix_of(np.linalg.solve(triangle, axes), names, None)
 
 
 def _cases(x: Any, argument: str) -> NumericTable:
