@@ -8,10 +8,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from statclust._core.frames import Ints, Mask, as_series, is_numeric, labels_among, name_items
+from statclust._core.frames import (
+    Floats,
+    Ints,
+    Mask,
+    as_series,
+    is_numeric,
+    labels_among,
+    name_items,
+)
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, label_text
 
+_STRINGS, _FEW = pd.StringDtype(na_value=np.nan), 20
 _MARKS = "\t\n\r _-,、;:!?.。'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
@@ -46,15 +55,14 @@ def codes_and_levels(values: pd.Series, drop: bool = False) -> tuple[Ints, pd.In
         codes, seen = pd.factorize(values.to_numpy() if is_plain else values.array)
         # R compares numbers as their 15-digit text, so 0.1 + 0.2 and 0.3 are one level.
         notation = ".7g" if dtype == np.float32 or isinstance(dtype, pd.Float32Dtype) else ".15g"
-        return _in_order(codes, np.array([float(format(x, notation)) for x in seen.tolist()]))
+        return _in_order(codes, _as_printed(np.asarray(seen, np.float64), notation))
     if kind.startswith("mixed"):
         values = values.map(label_text, na_action="ignore")
     if kind == "string" or kind.startswith("mixed"):
         codes, seen = values.array.factorize()
-        texts = seen.tolist()
-        ordered = sorted(texts, key=_dictionary_order)
-        place_of = {text: place for place, text in enumerate(ordered)}
-        return _recoded(codes, [place_of[text] for text in texts]), pd.Index(ordered)
+        order = _dictionary_order(seen.tolist())
+        levels = seen.take(order) if seen.dtype == _STRINGS and len(seen) else seen[order].tolist()
+        return _recoded(codes, order.argsort()), pd.Index(levels, copy=False)
     factor = pd.Categorical(values)
     return factor.codes.astype(np.int64), factor.categories
 
@@ -64,9 +72,23 @@ def with_levels(codes: Ints, levels: pd.Index, is_kept: Mask) -> tuple[Ints, pd.
     return _recoded(codes, np.where(is_kept, is_kept.cumsum() - 1, -1)), levels[is_kept]
 
 
+def _as_printed(numbers: Floats, notation: str) -> Floats:
+    """Those with a few decimals, as most data have, are their own 15-digit text."""
+    printed, is_long = numbers.copy(), np.ones(len(numbers), bool)
+    if notation == ".15g" and len(numbers) > _FEW:
+        small = np.where(np.abs(numbers) < 1e8, numbers, 0)
+        is_long = np.rint(small * 1e6) / 1e6 != numbers
+    printed[is_long] = [float(format(x, notation)) for x in numbers[is_long].tolist()]
+    return printed
+
+
 def _in_order(codes: Ints, numbers: NDArray[Any]) -> tuple[Ints, pd.Index]:
-    levels = np.unique(numbers)
-    return _recoded(codes, levels.searchsorted(numbers)), pd.Index(levels, copy=False)
+    order = numbers.argsort()
+    ordered, places = numbers[order], np.empty(len(order) + 1, np.int64)
+    is_new = np.ones(len(order), bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    places[order], places[-1] = is_new.cumsum() - 1, -1
+    return places.take(codes), pd.Index(ordered[is_new], copy=False)
 
 
 def _recoded(codes: Ints, places: Any) -> Ints:
@@ -96,10 +118,18 @@ def codes_among(values: pd.Series, levels: Iterable[Any], owner: str, noun: str)
     return _recoded(codes, places)
 
 
-def _dictionary_order(text: str) -> tuple[str, str, str]:
+def _dictionary_order(texts: list[str]) -> Ints:
     """Unicode's default collation, which R uses in English: letters, then accents, then case."""
-    accented = unicodedata.normalize("NFKD", text).casefold()
-    return accented.translate(_RANKS), accented, text.swapcase()
+    is_ascii = "".join(texts).isascii()
+    accented = [unicodedata.normalize("NFKD", text).casefold() for text in texts]
+    keys: list[Any] = [
+        # Translating bytes takes a tenth of the time.
+        text.encode().translate(_ASCII_RANKS) if is_ascii else text.translate(_RANKS)
+        for text in accented
+    ]
+    if len(set(keys)) < len(keys):
+        keys = list(zip(keys, accented, map(str.swapcase, texts), strict=True))
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
 
 
 class _Ranks(dict[int, str]):
@@ -115,6 +145,7 @@ class _Ranks(dict[int, str]):
 
 
 _RANKS = _Ranks()
+_ASCII_RANKS = bytes.maketrans(bytes(sorted(range(128), key=_RANKS.__getitem__)), bytes(range(128)))
 
 
 def lined_up(x: Any, index: pd.Index, argument: str) -> pd.Series:

@@ -34,7 +34,7 @@ def r_type(values: pd.Series) -> RType:
 
 def is_text(values: pd.Series) -> bool:
     """Whether it prints as text. Complex numbers print as numbers, though no method takes them."""
-    return values.dtype.kind != "c" and r_type(values) == "character"
+    return values.dtype.kind not in "cfiu" and r_type(values) == "character"
 
 
 def column_values(frame: pd.DataFrame) -> list[Any]:
@@ -146,6 +146,10 @@ def is_default_axis(axis: pd.Index) -> bool:
 def label_texts(labels: pd.Index) -> list[str]:
     """`label_text` of each."""
     dtype = labels.dtype
+    is_arrow = isinstance(dtype, pd.StringDtype) and dtype.storage == "pyarrow"
+    if is_arrow and not (texts := labels.array.__arrow_array__()).null_count:
+        # This takes a quarter of the time of tolist.
+        return list(texts.to_pylist())
     is_whole = isinstance(dtype, np.dtype) and dtype.kind in "iu"
     return list(map(str if is_whole else label_text, labels.tolist()))
 

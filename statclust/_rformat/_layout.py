@@ -54,12 +54,16 @@ def matrix_lines(
         above = [" " * margin + escape(titles[1])]
     stubs = padded([corner, *row_labels], margin, right=False)
     headed = [[label, *cells] for label, cells in zip(escaped(column_labels), columns, strict=True)]
-    widths = list(map(widest, headed))
+    is_ascii = "".join(map("".join, headed)).isascii()
+    widths = [max(map(len, x)) for x in headed] if is_ascii else list(map(widest, headed))
     lines = []
     for block in _blocks(widths, width - margin):
-        parts = [padded(headed[j], widths[j], right) for j in block]
+        parts = [headed[j] if is_ascii else padded(headed[j], widths[j], right) for j in block]
+        # One operation pads a whole line, where each character takes one cell.
+        field = f" %{'' if right else '-'}{{}}s"
+        pattern = "%s" + "".join([field.format(widths[j] if is_ascii else 0) for j in block])
         lines += above
-        lines += map(" ".join, zip(stubs, *parts, strict=True))
+        lines += map(pattern.__mod__, zip(stubs, *parts, strict=True))
     return lines
 
 

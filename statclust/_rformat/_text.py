@@ -8,11 +8,19 @@ _NAMED_ESCAPES = dict(zip("\\\a\b\f\n\r\t\v", "\\abfnrtv", strict=True))
 
 def display_width(text: str) -> int:
     """Terminal cells that `text` takes: two for a Chinese character, none for an accent."""
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcwidth
+    return len(text if text.isascii() else text.translate(_CELLS))
 
-    return sum(max(wcwidth(character), 0) for character in text)
+
+class _Cells(dict[int, str]):
+    """A blank for each cell of a character."""
+
+    def __missing__(self, code: int) -> str:
+        from wcwidth import wcwidth
+
+        return self.setdefault(code, " " * wcwidth(chr(code)))
+
+
+_CELLS = _Cells()
 
 
 def pad(text: str, width: int, right: bool = True) -> str:
@@ -22,14 +30,17 @@ def pad(text: str, width: int, right: bool = True) -> str:
 
 
 def widest(texts: Sequence[str]) -> int:
-    return max(map(len if "".join(texts).isascii() else display_width, texts)) if texts else 0
+    if "".join(texts).isascii():
+        return max(map(len, texts), default=0)
+    return max(map(display_width, set(texts)))
 
 
 def padded(texts: Sequence[str], width: int | None = None, right: bool = True) -> list[str]:
     """Each filled out to `width` cells, or else to those of the widest."""
     width = widest(texts) if width is None else width
     if not "".join(texts).isascii():
-        return [pad(text, width, right) for text in texts]
+        filled = {text: pad(text, width, right) for text in set(texts)}
+        return [filled[text] for text in texts]
     return [x.rjust(width) for x in texts] if right else [x.ljust(width) for x in texts]
 
 

@@ -13,7 +13,7 @@ from statclust._core.factors import codes_and_levels, lined_up
 from statclust._core.frames import Ints, is_vector
 from statclust._core.memory import require_memory
 from statclust._errors import StatclustError
-from statclust._rformat import is_default_axis, label_text, mark_joint_columns
+from statclust._rformat import is_default_axis, label_text, label_texts, mark_joint_columns
 from statclust.base._as_table import named_columns
 from statclust.base._counts import frame_of
 from statclust.base._group_statistics import Groups, statistics_of
@@ -107,6 +107,8 @@ def _key_column(codes: Ints, levels: pd.Index, dtype: Any) -> Any:
     """Categories stay so, and other values take the type that pandas infers."""
     if isinstance(dtype, pd.CategoricalDtype):
         return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
+    if len(codes) and levels.dtype == "str":
+        return levels.array.take(codes)
     values = np.asarray(levels)[codes]
     return pd.Series(values) if values.dtype == object else values
 
@@ -128,7 +130,7 @@ def _result_columns(results: Any, simplify: bool) -> tuple[Any, list[Any]]:
     labels, rows = zip(*map(_parts, results), strict=True)
     if labels.count(labels[0]) == len(labels):
         return labels[0], list(np.array(rows).T.copy())
-    wide = pd.DataFrame([pd.Series(None if _is_absent(x) else x, dtype=float) for x in results])
+    wide = pd.DataFrame(list(map(_as_row, results)))
     return _part_labels(wide.columns), list(wide.to_numpy().T.copy())
 
 
@@ -139,13 +141,24 @@ def _parts(result: Any) -> tuple[list[Any], Any]:
         numbers = list(result.values()) if is_dict else result
         if set(map(type, numbers)) <= _NUMBERS and (not is_dict or set(map(type, result)) == {str}):
             return list(result if is_dict else range(1, len(result) + 1)), np.array(numbers, float)
-    if not (isinstance(result, pd.Series) and result.dtype == np.float64):
-        result = pd.Series(None if _is_absent(result) else result, dtype=float)
-    return _part_labels(result.index), result.to_numpy()
+    row = _as_row(result)
+    return _part_labels(row.index), row.to_numpy()
+
+
+def _as_row(result: Any) -> pd.Series:
+    """Numbers or, as in a matrix of R's that has any words, text."""
+    if isinstance(result, pd.Series) and result.dtype == np.float64:
+        return result
+    try:
+        return pd.Series(None if _is_absent(result) else result, dtype=float)
+    except ValueError:
+        return pd.Series(result, dtype=object).map(label_text, na_action="ignore")
 
 
 def _part_labels(axis: pd.Index) -> list[Any]:
-    return list(range(1, len(axis) + 1)) if is_default_axis(axis) else axis.tolist()
+    if is_default_axis(axis):
+        return list(range(1, len(axis) + 1))
+    return label_texts(axis) if isinstance(axis.dtype, pd.StringDtype) else axis.tolist()
 
 
 def _is_absent(result: Any) -> bool:

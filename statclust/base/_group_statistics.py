@@ -180,7 +180,11 @@ def _r_statistics(
         # The type shows in print: the integer 100000 is the double 1e+05.
         is_real = is_absent | (counts % 2 == 0) if name == "median" else is_absent
         for j, dtype in enumerate(frame.dtypes.values):
-            if dtype.kind in "biu":
+            if dtype.kind not in "biu":
+                continue
+            if not is_real[j].any() and np.abs(found[j]).max() < 2**63:
+                results[j] = found[j].astype(np.int64)
+            else:
                 pairs = zip(found[j].tolist(), is_real[j].tolist(), strict=True)
                 results[j] = [x if real else int(x) for x, real in pairs]
     return results

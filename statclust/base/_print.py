@@ -1,6 +1,8 @@
 """R's text for tables and summaries."""
 
 import math
+from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -83,15 +85,16 @@ def _is_untitled(x: Any) -> bool:
     return UNTITLED in x.attrs and all(axis.name is None for axis in x.axes)
 
 
-def _slice_lines(x: Any, cells: list[str], options: PrintOptions) -> list[str]:
-    """`cells` are the first rows of one slice, row by row."""
-    rows, columns = x.axes[:2]
-    return matrix_lines(
+def _slice_writer(x: Any, options: PrintOptions) -> Callable[[list[str]], list[str]]:
+    """What makes lines of the cells of a slice's first rows, which it is given row by row."""
+    rows, columns = map(label_texts, x.axes[:2])
+    titles = None if _is_untitled(x) else (_title(x.axes[0]), _title(x.axes[1]))
+    return lambda cells: matrix_lines(
         [cells[j :: len(columns)] for j in range(len(columns))],
-        label_texts(rows)[: len(cells) // len(columns)],
-        label_texts(columns),
+        rows[: len(cells) // len(columns)],
+        columns,
         options.width,
-        titles=None if _is_untitled(x) else (_title(rows), _title(columns)),
+        titles=titles,
     )
 
 
@@ -105,27 +108,31 @@ def _two_way_lines(x: TwoWayTable, options: PrintOptions) -> list[str]:
         return _empty_lines(x)
     shown = rows_shown(len(x), x.shape[1], options.max)
     cells = _first_cells(x.to_numpy().ravel(), shown * x.shape[1], options)
-    return _slice_lines(x, cells, options) + omitted_lines(len(x) - shown)
+    return _slice_writer(x, options)(cells) + omitted_lines(len(x) - shown)
 
 
 @r_lines.register
 def _many_way_lines(x: ManyWayTable, options: PrintOptions) -> list[str]:
     if x.values.size == 0:
         return _empty_lines(x)
-    n_rows, n_columns, *layers = x.shape
+    n_rows, n_columns = x.shape[:2]
     all_rows, per_slice = x.values.size // n_columns, n_rows * n_columns
     shown = rows_shown(all_rows, n_columns, options.max)
     cells = _first_cells(x.values.swapaxes(0, 1).ravel("F"), shown * n_columns, options)
-    lines = []
-    for start in range(0, len(cells), per_slice):
-        places = np.unravel_index(start // per_slice, layers, order="F")
-        levels = [
+    captions = [
+        [
             ("" if _is_untitled(x) else f"{_title(axis)} = ")
-            + ("NA" if pd.isna(axis[place]) else label_text(axis[place]))
-            for axis, place in zip(x.axes[2:], places, strict=True)
+            + ("NA" if pd.isna(level) else label_text(level))
+            for level in axis.tolist()
         ]
-        lines += [", , " + escape(", ".join(levels)), ""]
-        lines += [*_slice_lines(x, cells[start : start + per_slice], options), ""]
+        for axis in x.axes[2:]
+    ]
+    lines, lay_out = [], _slice_writer(x, options)
+    for start, levels in zip(
+        range(0, len(cells), per_slice), product(*captions[::-1]), strict=False
+    ):
+        lines += [", , " + escape(", ".join(levels[::-1])), ""]
+        lines += [*lay_out(cells[start : start + per_slice]), ""]
     slices, rows = divmod(all_rows - shown, n_rows)
     omitted = [f"{n} {what}(s)" for n, what in ((rows, "row"), (slices, "matrix slice")) if n]
     if omitted:

@@ -21,7 +21,7 @@ from statclust._core.kernels import kernel
 from statclust._core.result import Result
 from statclust._core.types import Data
 from statclust._errors import StatclustError
-from statclust.base._counts import OneWayTable
+from statclust.base._counts import OneWayTable, TwoWayTable
 
 _GREATEST_POWER = sys.float_info.max_10_exp
 
@@ -75,18 +75,20 @@ def _round_frame(x: pd.DataFrame, places: int) -> pd.DataFrame:
     dtypes = x.dtypes.tolist()
     is_float = np.array([dtype == np.float64 for dtype in dtypes], bool)
     others = np.flatnonzero(~is_float).tolist()
-    if type(x) is pd.DataFrame and dtypes and not others:
+    if type(x) in (pd.DataFrame, TwoWayTable) and dtypes and not others:
         columns = x.to_numpy().T
         values = round_values(columns.ravel(), places).reshape(columns.shape).T
-        return pd.DataFrame(values, x.index.view(), x.columns.view(), copy=False).__finalize__(x)
+        return type(x)(values, x.index.view(), x.columns.view(), copy=False).__finalize__(x)
     if places >= 0:
         others = [j for j in others if dtypes[j].kind not in "iu"]
     if text := [j for j in others if not is_numeric(x.iloc[:, j])]:
         raise StatclustError(
             f"round() needs numbers; leave out {name_items('column', x.columns, text)}."
         )
-    rounded, floats = x.copy(), x.iloc[:, is_float].to_numpy(dtype=np.float64)
-    rounded.iloc[:, is_float] = round_values(floats.ravel(), places).reshape(floats.shape)
+    rounded = x.copy()
+    if is_float.any():
+        floats = x.iloc[:, is_float].to_numpy(dtype=np.float64)
+        rounded.iloc[:, is_float] = round_values(floats.ravel(), places).reshape(floats.shape)
     for position in others:
         rounded.isetitem(position, _round_column(x.iloc[:, position], places).array)
     return rounded

@@ -184,15 +184,17 @@ def _summarise_times(x: pd.Series, missing: dict[str, int]) -> VectorSummary:
 
 
 def _summarise_factor(x: pd.Categorical, maxsum: int) -> VectorSummary:
-    gaps, *sizes = np.bincount(
-        x.codes.astype(np.intp) + 1, minlength=len(x.categories) + 1
-    ).tolist()
-    counts = list(zip(label_texts(x.categories), sizes, strict=True))
-    missing = [(MISSING, gaps)] if gaps else []
-    if len(counts) > (room := maxsum - len(missing)):
-        counts.sort(key=lambda pair: -pair[1])
-        listed = max(room - 1, 0)
-        counts[listed:] = [("(Other)", sum(size for _, size in counts[listed:]))]
+    levels = x.categories
+    sizes = np.bincount(x.codes.astype(np.intp) + 1, minlength=len(levels) + 1)
+    missing, sizes = [(MISSING, int(sizes[0]))] if sizes[0] else [], sizes[1:]
+    room, rest = maxsum - len(missing), []
+    if len(levels) > room:
+        order, listed = (-sizes).argsort(kind="stable"), max(room - 1, 0)
+        rest = [("(Other)", int(sizes[order[listed:]].sum()))]
+        levels, sizes = levels[order[:listed]], sizes[order[:listed]]
+    elif len(levels) and not missing and levels.dtype == "str":
+        return VectorSummary(pd.Series(sizes, levels.rename(None), copy=False), "factor")
+    counts = [*zip(label_texts(levels), sizes.tolist(), strict=True), *rest]
     found = dict(counts + missing)
     sizes = np.array(list(found.values()), np.int64)
     return VectorSummary(pd.Series(sizes, pd.Index(list(found)) if found else None), "factor")

@@ -12,6 +12,8 @@ from statclust._core.work import row_ranges
 from statclust.base._stream import Stream
 from statclust.base._twister import ROUNDS, next_position, next_uniform
 
+_FEW = 200
+
 
 def weighted_sample(stream: Stream, weights: Floats, count: int, replace: bool) -> Ints:
     """`count` positions, chosen in proportion to `weights`."""
@@ -23,18 +25,19 @@ def weighted_sample(stream: Stream, weights: Floats, count: int, replace: bool) 
     # share ("aliases count" and "aliases share").
     if replace and n > 200 and np.count_nonzero((shares := n * probabilities) > 0.1) > 200:
         queue = np.argsort(shares >= 1, kind="stable")
-        stream.advance(_by_aliases, shares, queue, np.count_nonzero(shares < 1), items, drawn)
+        n_needy = np.count_nonzero(shares < 1)
+        stream.advance(_by_aliases, shares, queue, n_needy, items, drawn, np.empty(256))
         return drawn
-    # Only ties need R's own sort, which is five times slower than NumPy's.
-    order = np.argsort(-probabilities)
-    ordered = probabilities[order]
-    if np.count_nonzero(ordered[1:] == ordered[:-1]):
-        _sort_largest_first(probabilities, items)
-    else:
+    # Only ties need R's own sort, which for many items is five times slower than NumPy's.
+    order = np.argsort(-probabilities) if n > _FEW else None
+    if order is not None and np.count_nonzero(np.diff(ordered := probabilities[order])) == n - 1:
         probabilities, items = ordered, order
-    uniforms = stream.uniforms(count)
+    else:
+        _sort_largest_first(probabilities, items)
     if replace:
-        return items[probabilities[:-1].cumsum().searchsorted(uniforms)]
+        stream.advance(_by_totals, probabilities, items, drawn)
+        return drawn
+    uniforms = stream.uniforms(count)
     mass_left = 1.0
     for first, last in row_ranges(count, n):
         mass_left = _draw_to_front(probabilities, items, uniforms, first, last, mass_left)
@@ -63,6 +66,21 @@ def _sort_largest_first(keys: Floats, items: Ints) -> None:
         keys[parent], items[parent] = key, item
 
 
+@kernel(small=15_000)
+def _by_totals(twister: Ints, totals: Floats, items: Ints, drawn: Ints) -> None:
+    """Each draw is the first item at which the running total of the probabilities reaches it."""
+    for i in range(1, len(totals)):
+        totals[i] += totals[i - 1]
+    for i in range(len(drawn)):
+        uniform, place, left = next_uniform(twister), 0, len(totals)
+        # Arithmetic stands for a branch, which the processor could not foresee.
+        while left > 1:
+            half = left // 2
+            place += half & -int(totals[place + half - 1] < uniform)
+            left -= half
+        drawn[i] = items[place]
+
+
 @kernel(small=1_000)
 def _draw_to_front(
     probabilities: Floats, items: Ints, uniforms: Floats, first: int, last: int, mass_left: float
@@ -84,7 +102,13 @@ def _draw_to_front(
 
 @kernel(small=15_000)
 def _by_aliases(
-    twister: Ints, shares: Floats, queue: Ints, n_needy: int, aliases: Ints, drawn: Ints
+    twister: Ints,
+    shares: Floats,
+    queue: Ints,
+    n_needy: int,
+    aliases: Ints,
+    drawn: Ints,
+    fractions: Floats,
 ) -> None:
     """Walker's alias method: each item's slot is shared with one likelier item.
 
@@ -103,11 +127,17 @@ def _by_aliases(
         shares[donor] += shares[item] - 1
         if shares[donor] < 1:
             last_donor -= 1
-    for i in range(len(drawn)):
-        # Each slot comes with a uniform fraction of its own ("aliases").
-        slot = 0 if twister[ROUNDS] else next_position(twister, n)
-        fraction = next_uniform(twister)
-        if twister[ROUNDS]:
-            slot = int(n * fraction)
-            fraction = n * fraction - slot
-        drawn[i] = slot if fraction < shares[slot] else aliases[slot]
+    for first in range(0, len(drawn), len(fractions)):
+        last = min(first + len(fractions), len(drawn))
+        for i in range(first, last):
+            # Each slot comes with a uniform fraction of its own ("aliases").
+            slot = 0 if twister[ROUNDS] else next_position(twister, n)
+            fraction = next_uniform(twister)
+            if twister[ROUNDS]:
+                slot = int(n * fraction)
+                fraction = n * fraction - slot
+            drawn[i], fractions[i - first] = slot, fraction
+        # Drawing before looking up lets the processor fetch many slots at once.
+        for i in range(first, last):
+            slot = drawn[i]
+            drawn[i] += (aliases[slot] - slot) * int(fractions[i - first] >= shares[slot])

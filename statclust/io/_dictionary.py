@@ -47,8 +47,7 @@ def described(
     """The frame for columns of codes. Stata's .a to .z stand among the numbers as that text."""
     columns, gaps = dict(columns), {}
     for name, column in columns.items():
-        is_missing = dictionary[name].is_missing(column)
-        if is_missing.any():
+        if dictionary[name].missing and (is_missing := dictionary[name].is_missing(column)).any():
             valid = column.mask(is_missing)
             gaps[name] = column[valid.isna()]
             columns[name] = valid.astype(float) if is_numeric(valid) else valid
@@ -121,11 +120,14 @@ def _items_and_ratings(
 
 def _scale(column: pd.Series, variable: Variable) -> tuple[float, int]:
     """The start and the length of the longest run of whole codes. Others mean "don't know"."""
-    if column.head(2 * _LONGEST_SCALE).nunique() > _LONGEST_SCALE:
+    values = np.asarray(column if column.dtype == np.float64 else column.dropna())
+    if len(column) > _LONGEST_SCALE and column.head(2 * _LONGEST_SCALE).nunique() > _LONGEST_SCALE:
         return 0, 0
-    known = pd.Series([x for x in variable.value_labels if not isinstance(x, str)], dtype=float)
-    codes = np.union1d(known[~variable.is_missing(known)], column.dropna().unique())
-    bounds = np.r_[0, np.flatnonzero(np.diff(codes) != 1) + 1, len(codes)]
+    known = np.array([x for x in variable.value_labels if not isinstance(x, str)], float)
+    if variable.missing:
+        known = known[~variable.is_missing(pd.Series(known))]
+    codes = np.union1d(known, pd.unique(values[~np.isnan(values)]))
+    bounds = np.concatenate([[0], np.flatnonzero(np.diff(codes) != 1) + 1, [len(codes)]])
     lengths = np.diff(bounds)
     return (float(codes[bounds[lengths.argmax()]]), int(lengths.max())) if len(codes) else (0, 0)
 

@@ -49,7 +49,10 @@ def plain(column: pd.Series) -> pd.Series:
 
 def is_too_long(column: pd.Series) -> bool:
     """Whether it has whole numbers, such as IDs, that a double would change. They go as text."""
-    return column.dtype.kind in "iu" and bool(((column > 2**53) | (column < -(2**53))).any())
+    if column.dtype.kind not in "iu":
+        return False
+    whole = column.to_numpy(f"{column.dtype.kind}8", na_value=0)
+    return max(int(whole.max(initial=0)), -int(whole.min(initial=0))) > 2**53
 
 
 def wall_clock(moment: datetime.date) -> datetime.date:

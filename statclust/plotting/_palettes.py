@@ -13,6 +13,7 @@ from statclust._errors import StatclustError
 from statclust.graphics import colour_ramp, colours, hexadecimal
 
 _MOST = 10**6
+_GREYS = np.array(["#" + f"{level:02X}" * 3 for level in range(256)], object)
 # For each sixth of the circle, which of the four levels of `_of_hues` red, green and blue have.
 _LEVELS_BY_SIXTH = np.array([[0, 3, 2], [1, 0, 2], [2, 0, 3], [2, 1, 0], [3, 2, 0], [0, 2, 1]])
 
@@ -121,7 +122,11 @@ def gray(level: Numbers, alpha: float | None = None) -> str | list[str]:
     >>> sc.gray([0, 0.5])
     ['#000000', '#808080']
     """
-    found = _texts([_channel("level", level)] * 3, alpha)
+    levels = _channel("level", level)
+    if alpha is None:
+        found = _GREYS.take((255 * levels + 0.5).astype(np.uint8)).tolist()
+    else:
+        found = _texts([levels] * 3, alpha)
     return found[0] if np.isscalar(level) else found
 
 

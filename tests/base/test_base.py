@@ -179,3 +179,12 @@ def test_bars_side_by_side_below_zero_and_in_rs_colours():
     assert [bar.get_facecolor()[:3] for bar in ax.patches[1:3]] == [(0.4, 0.4, 0.4), (0, 1, 0)]
     assert sc.barplot([-0.01, -0.03], col=(1, 0, 0)).get_ylim()[1] < 0.001
     assert sc.barplot([1, 2], ylim=(0, 40)).get_yticks()[-1] == 40
+
+
+def test_aggregate_lays_several_words_out_in_columns():
+    frame = pd.DataFrame({"word": ["a", "b", "c", "d"]})
+    groups = [[1, 1, 2, 2]]
+    ends = sc.aggregate(frame, groups, lambda x: [x.min(), x.max()])
+    assert ends.to_dict("list") == {"Group.1": [1, 2], "word.1": ["a", "c"], "word.2": ["b", "d"]}
+    summaries = sc.aggregate(frame, groups, "summary")
+    assert summaries.iloc[0].tolist() == [1, "2", "character", "character"]

@@ -31,6 +31,7 @@ def analyses():
         sc.set_seed(1, sample_kind=sampler)
         yield sc.runif(700), sc.rnorm(700), sc.sample(700), sc.sample(2**50 + 1, 9)
         yield sc.sample(70_000, 9, True), sc.sample(9, prob=np.arange(9) % 4 + 1)
+        yield sc.sample(5, 99, True, [1, 3, 3, 0, 2])
         yield sc.sample(300, 99, True, np.arange(300) % 9 + 1)
     sc.set_seed(1)
     gaps, flowers = numbers("animals"), numbers("iris").iloc[::4]
@@ -48,7 +49,18 @@ def analyses():
         yield sc.nbclust(x, method="average", index="alllong", max_nc=4)
         for model in ("EII", "VEI", "VEE", "VEV", "EVE", "VVE", "VVV"):
             yield sc.mclust(x, [1, 2], ["EEI", model], verbose=False)
-    fields = ["1.25", "-3e-7", "0." + "7" * 25, "1e300", "7\u3000", "NA", "T", "Inf", '"a ""b"" c"']
+    fields = [
+        "1.25",
+        "-0.12345678901234567",
+        "-3e-7",
+        "0." + "7" * 25,
+        "1e300",
+        "7\u3000",
+        "NA",
+        "T",
+        "Inf",
+        '"a ""b"" c"',
+    ]
     yield [sc.read_table(text=(sep or " ").join(fields) + " #", sep=sep) for sep in (",", "")]
     yield sc.sammon(sc.dist(flowers[:12]), niter=3)
     yield sc.knn_cv(flowers.round(), np.arange(len(flowers)) % 3, 3, use_all=False)
@@ -83,11 +95,13 @@ def verdicts():
         left[kernel] = left.get(kernel, CALLS) - 1
         if left[kernel] < 0:
             return kernel._compiled(*args)
-        twins = copy.deepcopy(args)
+        # A view of memory cannot be copied, but the bytes that it shows can.
+        shown = tuple(bytes(x) if isinstance(x, memoryview) else x for x in args)
+        twins = copy.deepcopy(shown)
         with np.errstate(all="ignore"):
             interpreted = kernel._source(*twins)
         compiled = kernel._compiled(*args)
-        found[kernel].append(same_bits((interpreted, twins), (compiled, args)))
+        found[kernel].append(same_bits((interpreted, twins), (compiled, shown)))
         return compiled
 
     with pytest.MonkeyPatch.context() as patch, quietly():

@@ -71,7 +71,7 @@ def test_pairs_of_doubles_and_whole_numbers_read_alike():
 @each_case(TABLES, "table")
 def test_reading_in_many_parts(case, monkeypatch):
     monkeypatch.setattr(fields, "_BYTES_AT_ONCE", 2)
-    monkeypatch.setattr(columns, "_WORDS_AT_ONCE", 3)
+    monkeypatch.setattr(columns, "_CELLS_AT_ONCE", 3)
     test_reading(case)
 
 

@@ -104,7 +104,7 @@ def frame_of_cells(grid: Grid, source: Source) -> Loaded:
                 f"{cell}, in column {name!r}, {problem}. {_remedy(problem, source)}"
             )
         elif name not in source.text:
-            typed[name] = _truths_or_dates(column, grid.stored_dates(places[name]), rows)
+            typed[name] = _truths_or_dates(column, grid, places[name], rows)
         if typed.get(name) is None:
             typed[name] = _texts(
                 name, column, grid, source, loaded, is_first=name == next(iter(places))
@@ -229,14 +229,14 @@ def _remedy(problem: str, source: Source) -> str:
     )
 
 
-def _truths_or_dates(column: Column, stored_dates: Mask | None, rows: Ints) -> Any:
+def _truths_or_dates(column: Column, grid: Grid, place: int, rows: Ints) -> Any:
     """None for any other text."""
     cells, is_missing = column.cells, column.is_missing
     first = cells[int(np.argmin(is_missing))].as_py()
     if first in _LOGICALS and (mask(pc.is_in(cells, pa.array(_LOGICALS, TEXT))) | is_missing).all():
         truths = mask(pc.is_in(cells, pa.array(_LOGICALS[:3], TEXT))).copy()
         return pd.arrays.BooleanArray(truths, is_missing.copy()) if is_missing.any() else truths
-    if stored_dates is None or not first[:1].isdecimal():
+    if not first[:1].isdecimal() or (stored_dates := grid.stored_dates(place)) is None:
         return None
     # A workbook has no dates before 1900, so those are text in it.
     is_early = matches(cells, _ISO_DATE) & mask(pc.less(cells, "1900-03"))

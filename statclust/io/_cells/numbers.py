@@ -66,6 +66,16 @@ def _with_plain_signs(cells: pa.Array) -> pa.Array:
     return cells
 
 
+def _are_among(cells: pa.Array, marks: pa.Array) -> Mask:
+    """It is quick to see that every cell ends in a digit, and so is no mark that has none."""
+    is_long = len(cells) > _LARGE_SAMPLE
+    if is_long and lengths(cells).all() and not re.search(b"[0-9]", content(marks)):
+        endings = np.frombuffer(cells.buffers()[2], np.uint8).take(offsets(cells)[1:] - 1)
+        if endings.min() >= ord("0") and endings.max() <= ord("9"):
+            return np.zeros(len(cells), bool)
+    return mask(pc.is_in(cells, marks))
+
+
 @dataclass(frozen=True)
 class Notation:
     """How one file writes its numbers."""
@@ -90,7 +100,7 @@ class Column:
 
     @classmethod
     def of(cls, cells: pa.Array, marks: pa.Array, stored: Floats | None) -> "Column":
-        is_missing = mask(pc.is_in(cells, marks))
+        is_missing = _are_among(cells, marks)
         is_settled = is_missing if stored is None else is_missing | ~np.isnan(stored)
         words = cells
         if np.count_nonzero(is_settled):

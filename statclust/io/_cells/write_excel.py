@@ -53,9 +53,10 @@ _PARTS = {
     "</styleSheet>",
 }
 _CELLS_AT_ONCE = 1_000_000
-_ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
+_ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>((?:[^<]*+<(?!/\1row>))*+[^<]*+)</\1row>)")
 _NUMBER = re.compile(r""" r=["']([A-Z]*)(\d+)["']""")
 _FILLED_CELL = re.compile(r""" r=["']([A-Z]+)\d+["'][^<>/]*>\s*<(?!/)""")
+_SPANS = re.compile(r' spans="[^"]*"')
 _MERGED = re.compile(r'mergeCell ref="[A-Z]+(\d+):([A-Z]+)(\d+)"')
 _STYLE_ONLY = re.compile(r"<(?:\w+:)?c\b[^<>]*?(?:/>|>\s*</(?:\w+:)?c>)\s*\Z")
 
@@ -150,7 +151,7 @@ def _extended(xml: str, new: dict[int, str], places: range) -> str:
                 beyond = empty[0] + beyond
         if prefix:
             own = re.sub("<(/?)", rf"<\1{prefix}", own)
-        attributes = re.sub(r' spans="[^"]*"', "", attributes)
+        attributes = _SPANS.sub("", attributes)
         return f"<{prefix}row{attributes}>{cells}{own}{beyond}</{prefix}row>"
 
     def widen(size: re.Match[str]) -> str:

@@ -23,7 +23,7 @@ KINDS = {
 }
 # SPSS's compression keeps a value in a byte, and zlib can shrink that a thousandfold.
 _MOST_CELLS_PER_BYTE = {".zsav": 1000}
-_MANY_CASES = 5000
+_MANY_CASES = 500
 
 
 class Codes(NamedTuple):

@@ -149,7 +149,7 @@ def _column(given: pd.Series, gaps: np.ndarray | None, is_stata: bool) -> _Colum
         missing=tuple(pair for pair in variable.missing if suits(pair[0])),
         format=format if format and bool(_TEXT_FORMAT.fullmatch(format)) == is_text else None,
     )
-    if variable.is_missing(values[column.notna().to_numpy()]).any():
+    if variable.missing and variable.is_missing(values[column.notna().to_numpy()]).any():
         variable = replace(variable, missing=())
     if gaps is not None and variable.missing and not (is_stata and is_text):
         values = values.astype(gaps.dtype).mask(pd.notna(gaps), gaps)
@@ -230,7 +230,8 @@ def spss_column(given: pd.Series, gaps: np.ndarray | None) -> _Column:
 def _for_spss(column: _Column) -> _Column:
     variable = column.variable
     if column.is_text:
-        width = max([1, *(len(str(x).encode()) for x in [*column.values, *variable.value_labels])])
+        texts = {*column.values.tolist(), *variable.value_labels}
+        width = max([1, *(len(str(x).encode()) for x in texts)])
         if width > _LONGEST_TEXT:
             raise StatclustError(
                 f"Column {column.name!r} has text of {width:,} bytes, and SPSS holds at most "
@@ -349,13 +350,16 @@ def _for_stata(column: _Column) -> _Column:
     variable = column.variable
     if column.is_text:
         return replace(column, variable=Variable(format=variable.format))
-    if np.isinf(pd.to_numeric(column.values, errors="coerce")).any():
+    if np.isinf(pd.to_numeric(column.values.to_numpy(), errors="coerce")).any():
         raise StatclustError(
             f"Column {column.name!r} has an infinite value, which Stata cannot hold. Save another "
             "format."
         )
-    every = pd.Series([*column.values.dropna().unique(), *variable.value_labels]).drop_duplicates()
-    missing = sorted(every[variable.is_missing(every) | every.map(_is_tag).astype(bool)])
+    missing = sorted(filter(_is_tag, variable.value_labels))
+    if variable.missing or column.values.dtype == object:
+        every = pd.Series([*column.values.dropna().unique(), *variable.value_labels])
+        is_missing = variable.is_missing(every) | every.map(_is_tag).astype(bool)
+        missing = sorted(every[is_missing].drop_duplicates())
     # Stata has 26 kinds of missing value beside the plain one, which any others become.
     letters = dict(zip(missing, string.ascii_lowercase, strict=False))
     letters |= {x: x[1] for x in missing if _is_tag(x) and x != "._"}

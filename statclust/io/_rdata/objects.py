@@ -1,6 +1,7 @@
 """R's saved objects as plain Python values. Nothing in a file is ever run."""
 
 import lzma
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,9 +33,10 @@ _VECTORS = {"LGL": 3, "INT": 3, "REAL": 3, "CPLX": 6, "RAW": 3, "STR": 12}
 _DAMAGE = (
     *(ArithmeticError, AssertionError, AttributeError, EOFError, IndexError, KeyError),
     *(NameError, OSError, RuntimeError, TypeError, ValueError, lzma.LZMAError, np.ma.MaskError),
+    struct.error,
 )
-# The marks on a string.
-_BYTES, _LATIN1, _UTF8 = 2, 4, 8
+# The marks on a string, and where they stand among its flags.
+_BYTES, _LATIN1, _UTF8, _MARKS_AT = 2, 4, 8, 12
 
 
 @contextmanager
@@ -75,7 +77,8 @@ class RObject:
         node = self.node
         with _refusing_damage(self.file):
             while node.info.type.name == "LIST":
-                name = self._text(self._child(node.tag).node.value) if node.tag else ""
+                tag = node.tag and self._child(node.tag).node.value
+                name = self._text(tag.info.gp, tag.value) if tag else ""
                 yield str(name), self._child(node.value[0])
                 node = node.value[1]
 
@@ -110,15 +113,14 @@ class RObject:
             return sum(item._floats_needed() for item in self.items())
         return _VECTORS[self.kind] * len(self.node.value) if self.kind in _VECTORS else 0
 
-    def _text(self, node: Any) -> str | None:
-        if node.value is None:
+    def _text(self, marks: int, letters: bytes | None) -> str | None:
+        if letters is None:
             return None
-        if node.info.gp & (_BYTES | _LATIN1):
+        if marks & (_BYTES | _LATIN1):
             # R prints in this way the bytes that stand for no character.
-            encoding = "cp1252" if node.info.gp & _LATIN1 else "ascii"
-            return node.value.decode(encoding, "backslashreplace")
+            return letters.decode("cp1252" if marks & _LATIN1 else "ascii", "backslashreplace")
         try:
-            return node.value.decode("utf-8" if node.info.gp & _UTF8 else self.encoding)
+            return letters.decode("utf-8" if marks & _UTF8 else self.encoding)
         except UnicodeError as error:
             raise _WrongEncoding(error) from None
 
@@ -130,7 +132,8 @@ class RObject:
             mark = self._child(values.scipen).texts("OutDec") or ["."]
             return pd.Series(values.texts(mark[0]))
         if self.kind == "STR":
-            return pd.Series([self._text(node) for node in values])
+            texts = {x: self._text(x[0] >> _MARKS_AT, x[1]) for x in dict.fromkeys(values)}
+            return pd.Series(list(map(texts.__getitem__, values)))
         if "Date" in classes:
             return dates(self._floats())
         if "POSIXct" in classes:

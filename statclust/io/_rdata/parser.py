@@ -7,6 +7,7 @@ is in the R Internals manual, under "Serialization Formats".
 import io
 import lzma
 import re
+import struct
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from rdata.parser._xdr import ParserXDR
 
 from statclust._core.memory import require_memory
 from statclust._errors import StatclustError
-from statclust.io._rdata.vectors import TOO_LARGE, DeferredText
+from statclust.io._rdata.vectors import TOO_LARGE, DeferredText, Text
 
 _CODECS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\x28\xb5\x2f\xfd": "zstd"}
 _XZ = b"\xfd7zXZ"
@@ -29,7 +30,7 @@ _XZ = b"\xfd7zXZ"
 # base namespace, a package's environment, and an object that was saved by its name.
 _LOOKALIKES = {252: 251, 250: 241, 248: 249, 247: 249}
 _BYTECODE_TYPES = {kind.value for kind in BYTECODE_SPECIAL_SET}
-_TYPE_MASK = 0xFF
+_TYPE_MASK, _HAS_ATTRIBUTES = 0xFF, 1 << 9
 _BYTES_FOR_A_NODE = 400
 _BYTES_BETWEEN_CHECKS = 2**25
 
@@ -86,6 +87,8 @@ class _MendedParser(Parser):
         if info_int in _BYTECODE_TYPES:
             return super().parse_R_object(references, repeats, info_int)
         flags = self.parse_int()
+        if flags & _TYPE_MASK == RObjectType.STR.value:
+            return self._attributed(flags, self._texts(references), references)
         if flags & _TYPE_MASK == RObjectType.RAW.value:
             return self._raw(flags, references)
         if flags & _TYPE_MASK == RObjectType.LIST.value:
@@ -100,6 +103,28 @@ class _MendedParser(Parser):
     def _attributed(self, flags: int, value: Any, references: Any) -> Any:
         info = parse_r_object_info(flags)
         return RObject(info, value, self.parse_R_object(references) if info.attributes else None)
+
+    def _texts(self, references: Any) -> list[Text]:
+        """rdata would make a node of each, which takes ten microseconds."""
+        texts: list[Text] = []
+        kind, read = RObjectType.CHAR.value, super().parse_string
+        for _ in range(self._length(_BYTES_FOR_A_NODE)):
+            flags, length = self._two_integers()
+            if flags & _TYPE_MASK != kind:
+                raise ValueError("no text")
+            # The room that was declared for a node holds a short text too.
+            if not 0 <= length < _BYTES_FOR_A_NODE // 2:
+                texts.append((flags, None if length == -1 else self.parse_string(length)))
+            elif len(letters := read(length)) == length:
+                texts.append((flags, letters))
+            else:
+                raise EOFError
+            if flags & _HAS_ATTRIBUTES:
+                self.parse_R_object(references)
+        return texts
+
+    def _two_integers(self) -> tuple[int, ...]:
+        return self.parse_int(), self.parse_int()
 
     def _raw(self, flags: int, references: Any) -> Any:
         length = self._length(1)
@@ -141,7 +166,15 @@ class _MendedParser(Parser):
 
 
 class _XdrParser(_MendedParser, ParserXDR):
-    pass
+    def _two_integers(self) -> tuple[int, ...]:
+        return struct.unpack(">2i", self.file.read(8))
+
+    def parse_int(self) -> int:
+        return (
+            self._read_ahead.pop()
+            if self._read_ahead
+            else struct.unpack(">i", self.file.read(4))[0]
+        )
 
 
 class _NativeParser(_MendedParser, ParserBinary):

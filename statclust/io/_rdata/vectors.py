@@ -19,6 +19,8 @@ from statclust.reporting import Term
 
 #: The job and the remedy, for `require_memory`.
 TOO_LARGE = ("Reading this file of R's", "If it is not damaged, save a part of it in R.")
+#: An item of a character vector: its flags, and its bytes unless it is NA.
+Text = tuple[int, bytes | None]
 # R's NA is the NaN that has this in its lower 32 bits.
 _NA_PAYLOAD = 1954
 

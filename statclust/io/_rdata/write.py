@@ -1,8 +1,13 @@
-"""Python values as an .rds file, with every bit and label."""
+"""Python values as an .rds file, with every bit and label.
+
+The layout is in the R Internals manual, under "Serialization Formats". rdata's writer takes
+twenty microseconds for each text.
+"""
 
 import datetime
 import re
-from collections.abc import Hashable, Mapping
+import struct
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,12 +18,33 @@ import pyarrow as pa
 
 from statclust._core.frames import is_numeric
 from statclust._errors import StatclustError
-from statclust._rformat import axis_labels, is_default_axis, is_matrix, label_text, r_type
+from statclust._rformat import (
+    axis_labels,
+    is_default_axis,
+    is_matrix,
+    label_text,
+    label_texts,
+    r_type,
+)
 from statclust.io._rdata.vectors import DAY, seconds_of, zone_name
 
 # The bits by which R tells NA from NaN.
 _NA = np.array([0x7FF00000000007A2], dtype=np.uint64).view(np.float64)
-_TYPES = {"b": "LGL", "i": "INT", "f": "REAL", "c": "CPLX", "u": "INT"}
+_NA_INTEGER = -(2**31)
+# The numbers of R's types. A vector's go by NumPy's kind, with the way that its values are stored.
+_SYMBOL, _PAIR, _TEXT, _TEXTS, _LIST, _NULL = 1, 2, 9, 16, 19, 254
+_VECTORS = {
+    "b": (10, ">i4"),
+    "i": (13, ">i4"),
+    "u": (13, ">i4"),
+    "f": (14, ">f8"),
+    "c": (15, ">c16"),
+}
+# What can be added to that number.
+_HAS_CLASS, _HAS_ATTRIBUTES, _HAS_NAME, _IS_UTF8, _IS_ASCII = (1 << x for x in (8, 9, 10, 15, 18))
+# Format 3, as R 4.2.1 writes it and R 3.5.0 reads it.
+_HEADER = b"X\n" + struct.pack(">4i", 3, 0x40201, 0x30500, 5) + b"UTF-8"
+_TWO_INTEGERS = struct.Struct(">2i")
 
 
 @dataclass(frozen=True)
@@ -34,47 +60,47 @@ class Stored(WithAttributes):
 
 
 def write_rds(value: Any, file: Path) -> None:
-    from rdata.conversion import ConverterFromPythonToR
-    from rdata.unparser import unparse_file
-
-    converter = ConverterFromPythonToR()
-    saved = converter.convert_to_r_data(None)
-    saved.object = _node(value, converter)
-    unparse_file(file, saved, compression=None)
+    pieces = [_HEADER, *_pieces(value)]
+    with Path(file).open("wb") as stream:
+        stream.writelines(pieces)
 
 
-def _node(value: Any, converter: Any) -> Any:
-    from rdata.conversion.to_r import build_r_char, build_r_list, build_r_object
-    from rdata.parser import RObjectType
-
+def _pieces(value: Any) -> Iterator[Any]:
     if value is None:
-        return build_r_object(RObjectType.NILVALUE)
+        yield _NULL.to_bytes(4)
+        return
     plain = _plain(value)
     content = plain.value
+    attributes = {name: item for name, item in plain.attributes.items() if item is not None}
     if isinstance(content, tuple):
-        kind, content = RObjectType.VEC, [_node(item, converter) for item in content]
+        kind, body = _LIST, [piece for item in content for piece in _pieces(item)]
     elif isinstance(content, list):
-        kind = RObjectType.STR
-        content = [build_r_char(_encoded(x), encoding="utf-8") for x in content]
+        stored = {text: _stored_text(text) for text in dict.fromkeys(content)}
+        kind, body = _TEXTS, [b"".join(map(stored.__getitem__, content))]
     else:
-        kind = RObjectType[_TYPES[content.dtype.kind]]
-    pairs = [
-        (converter.convert_to_r_sym(name), _node(item, converter))
-        for name, item in plain.attributes.items()
-        if item is not None
-    ]
-    attributes = build_r_list(pairs) if pairs else None
-    return build_r_object(
-        kind, value=content, is_object="class" in plain.attributes, attributes=attributes
+        kind, layout = _VECTORS[content.dtype.kind]
+        body = [np.ma.getdata(content).astype(layout)]
+        if layout == ">i4":
+            body[0][np.ma.getmaskarray(content)] = _NA_INTEGER
+    kind |= (_HAS_CLASS if "class" in plain.attributes else 0) | (
+        _HAS_ATTRIBUTES if attributes else 0
     )
+    yield from (_TWO_INTEGERS.pack(kind, len(content)), *body)
+    for name, item in attributes.items():
+        yield _TWO_INTEGERS.pack(_PAIR | _HAS_NAME, _SYMBOL) + _stored_text(name)
+        yield from _pieces(item)
+    if attributes:
+        yield _NULL.to_bytes(4)
 
 
-def _encoded(text: str | None) -> bytes | None:
+def _stored_text(text: str | None) -> bytes:
     if text is None:
-        return None
-    if re.search("[\0\ud800-\udfff]", text):
+        return _TWO_INTEGERS.pack(_TEXT, -1)
+    if not text.isprintable() and re.search("[\0\ud800-\udfff]", text):
         raise StatclustError(f"R cannot hold the text {text!r}, for a character in it.")
-    return text.encode()
+    letters = text.encode()
+    kind = _TEXT | (_IS_ASCII if text.isascii() else _IS_UTF8)
+    return _TWO_INTEGERS.pack(kind, len(letters)) + letters
 
 
 def _names(axis: pd.Index) -> list[str] | None:
@@ -115,7 +141,7 @@ def _vector(column: pd.Series) -> WithAttributes:
     gaps, kind = column.isna().to_numpy(), r_type(column)
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = np.ma.array(column.cat.codes.to_numpy(np.int32) + 1, mask=gaps)
-        levels = [label_text(level) for level in column.cat.categories]
+        levels = label_texts(column.cat.categories)
         classes = ["ordered", "factor"] if column.cat.ordered else ["factor"]
         return WithAttributes(codes, {"levels": levels, "class": classes})
     if column.dtype.kind in "mM":
@@ -128,9 +154,8 @@ def _vector(column: pd.Series) -> WithAttributes:
     if column.dtype == object and any(isinstance(x, list | np.ndarray) for x in column):
         return WithAttributes(tuple(column))
     if not is_numeric(column):
-        return WithAttributes(
-            [None if gap else label_text(x) for x, gap in zip(column, gaps, strict=True)]
-        )
+        pairs = zip(column.tolist(), gaps.tolist(), strict=True)
+        return WithAttributes([None if gap else label_text(x) for x, gap in pairs])
     numbers = column.to_numpy(np.float64, na_value=np.nan)
     if kind == "logical" or (kind == "integer" and not (np.abs(numbers) >= 2**31).any()):
         return WithAttributes(

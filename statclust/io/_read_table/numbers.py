@@ -12,7 +12,7 @@ from functools import cache
 
 import numpy as np
 
-from statclust._core.extended import add, divide, multiply
+from statclust._core.extended import add, divide, exact_product, multiply
 from statclust._core.frames import Floats
 from statclust._core.kernels import helper
 
@@ -27,6 +27,8 @@ _PAIRED_EXPONENT, _PAIRED_DIGITS = 240, 1e40
 PLUS, MINUS, ZERO, NINE, _E = b"+-09e"
 #: Setting this bit of an ASCII letter makes it lower case.
 LOWER_CASE = 32
+#: Told by this mask that a position is not counted from the end, the compiler makes less code.
+NOT_NEGATIVE = 2**63 - 1
 
 
 def _rounded(top: int, bottom: int) -> Ratio:
@@ -81,8 +83,39 @@ def powers_of_ten() -> Floats:
 
 
 @helper
+def plain_value(
+    letters: memoryview, at: int, end: int, point: int, powers: Floats
+) -> tuple[bool, float]:
+    """For the usual word, whether it is only digits, and its `decimal_value`. For others, NaN."""
+    if not 0 < end - at <= _EXACT_DIGITS:
+        return False, math.nan
+    whole, places = 0, -1
+    for i in range(at, end):
+        digit = letters[i & NOT_NEGATIVE] - ZERO
+        if digit & NOT_NEGATIVE <= 9:
+            whole = 10 * whole + digit
+        elif digit == point - ZERO and places < 0 and end - at > 1:
+            places = end - i - 1
+        else:
+            return False, math.nan
+    if places < 0:
+        return True, float(whole) if end - at < _EXACT_DIGITS else math.nan
+    scale = powers[places, 0]
+    quotient = float(whole) / scale
+    # `decimal_value` says why.
+    if places <= 4 and whole < 2**53:
+        return False, quotient
+    high, low = exact_product(quotient, scale)
+    rest = (((float(whole) - high) - low) + float(whole - int(float(whole)))) / scale
+    # Rounding to 80 bits first can matter only so near to halfway between two doubles.
+    margin = quotient * 2.0**-62
+    is_near_halfway = quotient + (rest - margin) != quotient + (rest + margin)
+    return False, math.nan if is_near_halfway else quotient + rest
+
+
+@helper
 def decimal_value(
-    letters: bytes, at: int, end: int, point: int, powers: Floats
+    letters: memoryview, at: int, end: int, point: int, powers: Floats
 ) -> tuple[bool, bool, float]:
     """Whether a text without its sign is a decimal number, whether only digits, and its value.
 

@@ -13,12 +13,12 @@ import pandas as pd
 
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.factors import as_factor
-from statclust._core.frames import Ints
+from statclust._core.memory import require_memory
 from statclust._core.types import FilePath, Names, Numbers, Texts, Vector
 from statclust._entry.keywords import check_keywords
 from statclust._errors import StatclustError
 from statclust._rformat import label_text
-from statclust.io._read_table.columns import Vocabulary, WrongType
+from statclust.io._read_table.columns import Columns, WrongType
 from statclust.io._read_table.fields import Records, Syntax
 from statclust.io._source import as_list, existing_file, utf8_lines
 
@@ -187,24 +187,28 @@ def read_table(
         raise StatclustError(f"Line {records.lines[0]} has no column names.")
     _refuse_ragged(records, rows, names, fill, flag("flush", flush))
 
-    cells = records.cells(rows, len(names))
+    firsts, counts = records.firsts[rows], records.counts[rows]
+    if np.count_nonzero(counts < len(names)):
+        job = "Filling the short lines"
+        require_memory(3 * len(firsts) * len(names), job, "Check sep and quote.")
     classes = _classes(col_classes, names, has_row_names)
     kept_as_text = _kept_as_text(
         not flag("strings_as_factors", strings_as_factors) if as_is is None else as_is, names
     )
-    vocabulary = Vocabulary(records.words, [label_text(x) for x in as_list(na_strings)], dec)
+    missing = [label_text(x) for x in as_list(na_strings)]
+    table = Columns(records.words, firsts, counts, len(names), missing, dec)
     columns = {}
     for j, kind in enumerate(classes):
         try:
             if kind != "NULL":
-                columns[j] = _column(vocabulary, cells[j], kind, kept_as_text[j])
+                columns[j] = _column(table, j, kind, kept_as_text[j])
         except WrongType as wrong:
-            word = records.words[cells[j, wrong.row]].strip()
+            word = records.words[table.places(j)[wrong.row]].strip()
             raise StatclustError(
                 f"{word!r} on line {records.lines[rows][wrong.row]}, in column {names[j]!r}, "
                 f"is not {kind}."
             ) from None
-    frame = pd.DataFrame(columns)
+    frame = table.frame(columns)
     frame.columns = pd.Index([names[j] for j in columns])
     return _with_row_names(
         frame, (1 if has_row_names else None) if row_names is _Unset.MISSING else row_names
@@ -356,16 +360,16 @@ def _kept_as_text(as_is: Any, names: list[str]) -> list[bool]:
     return [name in chosen or j + 1 in chosen for j, name in enumerate(names)]
 
 
-def _column(vocabulary: Vocabulary, places: Ints, kind: str | None, as_is: bool) -> Any:
+def _column(table: Columns, column: int, kind: str | None, as_is: bool) -> Any:
     if kind is None:
-        if (values := vocabulary.guessed(places)) is not None:
+        if (values := table.guessed(column)) is not None:
             return values
         kind = "character" if as_is else "factor"
     if kind == "character":
-        return vocabulary.text(places)
+        return table.text(column)
     if kind == "factor":
-        return as_factor(pd.Series(vocabulary.text(places)))
-    return vocabulary.stated(places, "numeric" if kind == "double" else kind)
+        return as_factor(pd.Series(table.text(column)))
+    return table.stated(column, "numeric" if kind == "double" else kind)
 
 
 def _with_row_names(frame: pd.DataFrame, given: Any) -> pd.DataFrame:
@@ -385,12 +389,15 @@ def _with_row_names(frame: pd.DataFrame, given: Any) -> pd.DataFrame:
         column = frame.iloc[:, place]
         labels = pd.Index(column.array if column.dtype == "str" else np.asarray(column))
         frame = frame.iloc[:, np.arange(len(names)) != place]
-    if labels.hasnans or labels.has_duplicates:
+    # With text, has_duplicates would first make a Python string of each name.
+    if labels.hasnans or len(labels.array.unique()) < len(labels):
         wrong = label_text(labels[labels.duplicated() | labels.isna()][0])
         raise StatclustError(
             f"Row names must all differ, and none be missing, unlike {wrong!r}. "
             "Pass row_names=None."
         )
     # 0, 1, 2 would stand for no names, and print from 1.
-    is_text = labels.dtype.kind == "f" or labels.equals(pd.RangeIndex(len(labels)))
+    is_text = labels.dtype.kind == "f" or (
+        labels.dtype != "str" and labels.equals(pd.RangeIndex(len(labels)))
+    )
     return frame.set_axis(labels.map(label_text) if is_text else labels)
