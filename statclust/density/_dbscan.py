@@ -262,10 +262,10 @@ def mark_core_points(
             is_near = box_gap(index, point, node) <= limit
             if is_near and height == 0:
                 start, stop = fill_gaps(index, point, place, node, gaps)
-                for other in range(start, stop):
+                for j in range(stop - start):
                     # Read before the test, so that the choice compiles without a jump.
-                    weight = weights[other]
-                    total += weight if gaps[other - start] <= limit else 0.0
+                    weight = weights[np.uint64(start + j)]
+                    total += weight if gaps[j] <= limit else 0.0
             node, height = next_node(node, height, home, is_near)
         is_core[place] = total >= needed
 
@@ -297,11 +297,12 @@ def grow_clusters(index: Index, limit: float, is_core: Mask, growth: Growth) -> 
                 start, stop = fill_gaps(index, point, place, node, gaps)
                 n_terms += (stop - start) * (len(point) + 4)
                 n_claimed = 0
-                for other in range(start, stop):
-                    if (gaps[other - start] <= limit) & (cluster[other] == 0):
+                for j in range(stop - start):
+                    other = np.uint64(start + j)
+                    if (gaps[j] <= limit) & (cluster[other] == 0):
                         cluster[other] = n_clusters
                         n_claimed += 1
-                        if is_core[other] and other != place:
+                        if is_core[other] and start + j != place:
                             pending[n_pending] = other
                             n_pending += 1
                 for level in range(index.height + 1 if n_claimed else 0):

@@ -158,16 +158,15 @@ def _paired(clusters: Any, classes: Any) -> tuple[pd.DataFrame, pd.Index]:
     first = as_series(clusters, "clusters")
     rows = first.index if isinstance(clusters, pd.Series) else pd.Index([None] * len(first))
     second = lined_up(classes, rows, "classes")
-    found = read_clusters(first, None).factor
-    cases = pd.DataFrame({"cluster": found, "class": as_factor(second)}, first.index)
-    complete = cases.notna().all(axis=1).to_numpy()
+    factors = {"cluster": read_clusters(first, None).factor, "class": as_factor(second)}
+    complete = (factors["cluster"].codes >= 0) & (factors["class"].codes >= 0)
     if complete.sum() < 2:
         raise StatclustError("agreement() needs at least 2 cases with both a cluster and a class.")
-    dropped = cases.index[~complete]
+    dropped = first.index[~complete]
     if len(dropped):
         warn(Term("Cases that lack a cluster or a class are left out: {:,}.", len(dropped)))
-    kept = {name: x.array[complete].remove_unused_categories() for name, x in cases.items()}
-    return pd.DataFrame(kept, cases.index[complete]), dropped
+    kept = {name: x[complete].remove_unused_categories() for name, x in factors.items()}
+    return pd.DataFrame(kept, first.index[complete]), dropped
 
 
 def _counted(x: Any) -> pd.DataFrame:

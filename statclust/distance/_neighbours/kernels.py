@@ -73,9 +73,9 @@ def next_node(node: int, height: int, home: int, enter: bool) -> tuple[int, int]
 @helper
 def box_gap(index: Index, point: Floats, node: int) -> float:
     """No point under `node` has a smaller gap to `point`."""
-    total = 0.0
+    total, box = 0.0, np.uint64(node)
     for column in range(len(point)):
-        inside = min(max(point[column], index.low[node, column]), index.high[node, column])
+        inside = min(max(point[column], index.low[box, column]), index.high[box, column])
         difference = point[column] - inside
         total += difference * difference
     return total if index.squared else math.sqrt(total)
@@ -95,13 +95,11 @@ def fill_gaps(index: Index, point: Floats, place: int, leaf: int, gaps: Floats) 
         for other in range(place + 1, stop):
             gaps[other] = index.stored[row_offset(stop, place) + other]
         return start, stop
-    for j in range(stop - start):
-        gaps[j] = 0.0
     for column in range(len(point)):
-        own, others = point[column], index.by_column[column, start:stop]
+        own = point[column]
         for j in range(stop - start):
-            difference = own - others[j]
-            gaps[j] += difference * difference
+            difference = own - index.by_column[column, np.uint64(start + j)]
+            gaps[j] = (gaps[j] if column else 0.0) + difference * difference
     if not index.squared:
         for j in range(stop - start):
             gaps[j] = math.sqrt(gaps[j])
@@ -141,15 +139,15 @@ def _select(index: Index, column: int, left: int, right: int, middle: int) -> No
         pivot = values[left + scramble % (right - left + 1)]
         up, down = left, right
         while up <= down:
-            while values[up] < pivot:
+            while values[np.uint64(up)] < pivot:
                 up += 1
-            while values[down] > pivot:
+            while values[np.uint64(down)] > pivot:
                 down -= 1
             if up <= down:
-                index.rows[up], index.rows[down] = index.rows[down], index.rows[up]
-                for each in range(len(index.by_column)):
-                    moved = index.by_column[each]
-                    moved[up], moved[down] = moved[down], moved[up]
+                a, b, moved = np.uint64(up), np.uint64(down), index.by_column
+                index.rows[a], index.rows[b] = index.rows[b], index.rows[a]
+                for each in range(len(moved)):
+                    moved[each, a], moved[each, b] = moved[each, b], moved[each, a]
                 up, down = up + 1, down - 1
         if down < middle:
             left = up
