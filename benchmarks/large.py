@@ -13,13 +13,14 @@ import psutil
 import statclust as sc
 
 FILES, ROWS, COLUMNS, K = 200, 50_000, [f"v{j + 1}" for j in range(20)], 5
-WORKERS, WORKER_BYTES = 2, 800 * 10**6
+WORKERS, WORKER_BYTES = 2, 700 * 10**6
 MEANS = 3 * np.random.default_rng(0).normal(size=(K, len(COLUMNS)))
 # Arrow and NumPy reuse each other's freed memory, and it is not handed back after each partition.
+# A whole partition's block is, since such blocks would leave the heap with 300 MB of holes.
 ALLOCATOR = {
     "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 * 2**20,
-    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 * 2**20,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 4 * 2**20,
 }
 
 
