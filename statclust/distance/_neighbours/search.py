@@ -38,12 +38,14 @@ def index_of_points(x: Floats) -> Index:
     index = _unsorted_index(x.T.copy(), np.empty(0), height)
     for level in range(height + 1):
         n_nodes = 1 << level
+        # A level takes only milliseconds, so the tasks are short, to give every core one.
+        cost = 10 * n / n_nodes * (20 + 4 * n_columns)
         run_tasks(
             "Indexing",
             lambda task: split_nodes(index, *task),
             [
                 (height - level, n_nodes + first, n_nodes + last)
-                for first, last in row_ranges(n_nodes, n / n_nodes * (20 + 4 * n_columns))
+                for first, last in row_ranges(n_nodes, cost)
             ],
         )
     return index
