@@ -40,16 +40,16 @@ def codes_and_levels(values: pd.Series, drop: bool = False) -> tuple[Ints, pd.In
     dtype = values.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         codes, levels = values.array.codes.astype(np.int64), dtype.categories
-        if drop:
-            is_used = np.zeros(len(levels) + 1, bool)
-            is_used[codes] = True
-            if np.count_nonzero(is_used[:-1]) < len(levels):
-                return with_levels(codes, levels, is_used[:-1])
-        return codes, levels.view()
+        return _used(codes, levels.view()) if drop else (codes, levels.view())
     is_plain = isinstance(dtype, np.dtype)
     if is_plain and dtype.kind in "biu":
-        codes, seen = pd.factorize(values.to_numpy())
-        return _in_order(codes, seen)
+        numbers = values.to_numpy()
+        if dtype == np.int64 and len(numbers):
+            low, high = int(np.minimum.reduce(numbers)), int(np.maximum.reduce(numbers))
+            # Clusters and ratings are nearly their own codes.
+            if high - low < _FEW:
+                return _used(numbers - low, pd.Index(np.arange(high - low + 1) + low, copy=False))
+        return _in_order(*pd.factorize(numbers))
     kind = pd.api.types.infer_dtype(values, skipna=True)
     if kind in ("floating", "mixed-integer-float"):
         codes, seen = pd.factorize(values.to_numpy() if is_plain else values.array)
@@ -70,6 +70,14 @@ def codes_and_levels(values: pd.Series, drop: bool = False) -> tuple[Ints, pd.In
 def with_levels(codes: Ints, levels: pd.Index, is_kept: Mask) -> tuple[Ints, pd.Index]:
     """The values of the other levels become missing."""
     return _recoded(codes, np.where(is_kept, is_kept.cumsum() - 1, -1)), levels[is_kept]
+
+
+def _used(codes: Ints, levels: pd.Index) -> tuple[Ints, pd.Index]:
+    is_used = np.zeros(len(levels) + 1, bool)
+    is_used[codes] = True
+    if np.count_nonzero(is_used[:-1]) < len(levels):
+        return with_levels(codes, levels, is_used[:-1])
+    return codes, levels
 
 
 def _as_printed(numbers: Floats, notation: str) -> Floats:

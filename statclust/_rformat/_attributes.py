@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from statclust._entry.intake import column_types
 from statclust._rformat._cells import is_default_axis, label_text
 
 _SCALING = ("scaled:center", "scaled:scale")
@@ -44,7 +45,7 @@ def mark_matrix(frame: pd.DataFrame) -> pd.DataFrame:
 
 def is_matrix(frame: pd.DataFrame) -> bool:
     is_marked = frame.attrs.get("r_class") == "matrix"
-    return is_marked and len({dtype.kind for dtype in frame.dtypes.values}) <= 1
+    return is_marked and len({dtype.kind for dtype in column_types(frame)}) <= 1
 
 
 def mark_scaling(

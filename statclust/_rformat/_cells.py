@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from statclust._entry.intake import column_types
 from statclust._rformat._complex import complex_cells
 from statclust._rformat._numbers import format_reals, number_text
 from statclust._rformat._options import PrintOptions
@@ -39,7 +40,7 @@ def is_text(values: pd.Series) -> bool:
 
 def column_values(frame: pd.DataFrame) -> list[Any]:
     """Each column as a Series, or as an array of numbers where that is cheaper to get."""
-    dtypes = frame.dtypes.values.tolist()
+    dtypes = column_types(frame)
     if dtypes and _is_number(dtypes[0]) and all(dtype is dtypes[0] for dtype in dtypes):
         return list(frame.to_numpy().T)
     # Without its attrs, which pandas would copy for each column.

@@ -13,6 +13,7 @@ from statclust._core.arguments import flag, match_option
 from statclust._core.extended import column_means, column_sums
 from statclust._core.frames import Floats, Ints, has_missing, numeric_table, require_numeric
 from statclust._core.result import summary
+from statclust._entry.intake import column_types
 from statclust._entry.keywords import require_suitable
 from statclust._errors import StatclustError
 from statclust._rformat import NOT_A_NUMBER
@@ -179,7 +180,7 @@ def _r_statistics(
     if name in ("sum", "min", "max", "median") and found.size:
         # The type shows in print: the integer 100000 is the double 1e+05.
         is_real = is_absent | (counts % 2 == 0) if name == "median" else is_absent
-        for j, dtype in enumerate(frame.dtypes.values):
+        for j, dtype in enumerate(column_types(frame)):
             if dtype.kind not in "biu":
                 continue
             if not is_real[j].any() and np.abs(found[j]).max() < 2**63:

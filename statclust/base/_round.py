@@ -20,6 +20,7 @@ from statclust._core.frames import Floats, as_frame, as_series, is_numeric, is_v
 from statclust._core.kernels import kernel
 from statclust._core.result import Result
 from statclust._core.types import Data
+from statclust._entry.intake import column_types
 from statclust._errors import StatclustError
 from statclust.base._counts import OneWayTable, TwoWayTable
 
@@ -72,7 +73,7 @@ def round(x: Data | Result, digits: float = 0) -> Any:
 
 
 def _round_frame(x: pd.DataFrame, places: int) -> pd.DataFrame:
-    dtypes = x.dtypes.tolist()
+    dtypes = column_types(x)
     is_float = np.array([dtype == np.float64 for dtype in dtypes], bool)
     others = np.flatnonzero(~is_float).tolist()
     if type(x) in (pd.DataFrame, TwoWayTable) and dtypes and not others:

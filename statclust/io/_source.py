@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -106,9 +107,10 @@ def utf8_content(file: Path, encoding: str | None, option: str) -> bytes:
     try:
         if encoding:
             content = content.decode(encoding).encode()
-        else:
-            # Checking is several times as fast as decoding.
-            pa.scalar(content, pa.large_binary()).cast(pa.large_string())
+        elif not content.isascii():
+            # Checking in place is several times as fast as decoding.
+            buffers = map(pa.py_buffer, (np.array([0, len(content)], np.int64), content))
+            pa.LargeStringArray.from_buffers(1, *buffers).validate(full=True)
     except LookupError:
         raise StatclustError(f"The encoding {encoding!r} is unknown. {advice}") from None
     except (UnicodeError, pa.ArrowInvalid):

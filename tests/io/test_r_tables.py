@@ -149,3 +149,8 @@ def test_a_file_with_a_mark_and_windows_line_ends(tmp_path):
 def test_errors_name_the_place(text, options, message):
     with pytest.raises(sc.StatclustError, match=message):
         sc.read_csv(text=text, **options)
+
+
+def test_a_listed_number_is_missing_only_as_it_is_spelt():
+    frame = sc.read_csv(text="a\n-99\n-99.0\n-98", na_strings=["-99"])
+    np.testing.assert_array_equal(frame["a"], [np.nan, -99, -98])

@@ -71,8 +71,8 @@ def _has_merged_cells(source: Source) -> bool:
 def _texts_and_numbers(cells: list[Any]) -> tuple[pa.Array, Floats]:
     values = np.fromiter(cells, object, len(cells))
     kinds = np.fromiter(map(type, cells), object, len(cells))
-    is_text = np.not_equal(kinds, float) & np.not_equal(kinds, int)
-    is_truth = np.equal(kinds, bool)
+    is_text = (kinds != np.array(float)) & (kinds != np.array(int))
+    is_truth = kinds == np.array(bool)
     numbers = np.where(is_text, np.nan, values).astype(np.float64)
     values[is_truth] = _TRUTHS[values[is_truth].astype(np.intp)]
     words = list(map(str, values[is_text].tolist()))

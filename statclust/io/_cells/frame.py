@@ -213,7 +213,7 @@ def _name_columns(layout: Layout, grid: Grid, source: Source, loaded: Loaded) ->
 
 
 def _whole_if_written_so(values: Floats, column: Column, decimal: str | None) -> Any:
-    if column.is_written_whole(decimal) and (np.abs(values) < 2**53).all():
+    if column.is_written_whole(decimal) and -(2**53) < values.min() <= values.max() < 2**53:
         whole = values.astype(np.int64)
         if (whole == values).all():
             return whole

@@ -355,7 +355,7 @@ def _for_stata(column: _Column) -> _Column:
             f"Column {column.name!r} has an infinite value, which Stata cannot hold. Save another "
             "format."
         )
-    missing = sorted(filter(_is_tag, variable.value_labels))
+    missing: list[Any] = sorted(filter(_is_tag, variable.value_labels))
     if variable.missing or column.values.dtype == object:
         every = pd.Series([*column.values.dropna().unique(), *variable.value_labels])
         is_missing = variable.is_missing(every) | every.map(_is_tag).astype(bool)

@@ -134,14 +134,14 @@ class Columns:
         )
         words, shape = self.words, (self.width, len(self.firsts))
         types, numbers = np.empty(shape, np.uint8), np.empty(shape)
-        table = words.letters, words.bounds, self.firsts, self.counts
         # A bit for the length of each listed word that could pass for a number, such as -99.
         lengths = sum({1 << min(len(x), 62) for x in self.missing if re.search("[0-9]", x)})
-        rules = ord(self.dec), trim, powers_of_ten(), known, lengths
+        rules: Any = ord(self.dec), trim, powers_of_ten(), known, lengths
         step = _CELLS_AT_ONCE // self.width + 1
 
         def read(top: int) -> None:
-            _read_words(*table, top, min(top + step, shape[1]), *rules, types, numbers)
+            rows = self.firsts, self.counts, top, min(top + step, shape[1])
+            _read_words(words.letters, words.bounds, *rows, *rules, types, numbers)
 
         run_tasks("Converting", read, list(range(0, shape[1], step)))
         if types.max(initial=0) >= _EXTREME:

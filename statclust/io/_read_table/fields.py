@@ -79,11 +79,11 @@ class Syntax:
         while edges[-1] < len(text):
             edges.append(text.find(b"\n", edges[-1] + _BYTES_AT_ONCE) + 1 or len(text))
         words, (starts, ends), open_mark = self._cut(text, strip, edges)
-        require_memory(
-            _FLOATS_FOR_A_FIELD * len(words.bounds), "This table", "Convert it to Parquet."
-        )
         offsets, firsts, lines = starts
         counts = ends[1] - firsts
+        require_memory(
+            _FLOATS_FOR_A_FIELD * int(counts.sum()), "This table", "Convert it to Parquet."
+        )
         is_kept = np.ones(len(counts), bool)
         if skip_blanks and np.count_nonzero(is_single := counts <= 1):
             is_kept = counts > 0
@@ -101,8 +101,10 @@ class Syntax:
         if not np.count_nonzero(counts := counts[kept]):
             raise StatclustError(unclosed or _NO_LINES)
         top = text[offsets[kept[0]] : ends[0, kept[0]]]
-        names = self._cut(top, True, [0, len(top)])[0]
-        heading = [names[j + 1] for j in range(counts[0])]
+        names, first = words, int(firsts[kept[0]])
+        if self.sep and not strip and (b" " in top or b"\t" in top):
+            names, first = self._cut(top, True, [0, len(top)])[0], 1
+        heading = [names[first + j] for j in range(counts[0])]
         return Records(heading, words, firsts[kept], counts, lines[kept] + first_line, unclosed)
 
     def _cut(self, text: bytes, strip: bool, edges: list[int]) -> tuple[Words, list[Ints], int]:
@@ -124,7 +126,7 @@ class Syntax:
         # Each run gets room for as many words as it has bytes that could end one.
         enders = ("\n" + (self.sep or " \t" + self.quote)).encode()
         runs = [np.frombuffer(whole[a:b], np.uint8) for a, b in spans]
-        found = [[np.count_nonzero(run == x) for x in enders] for run in runs]
+        found = [[int(np.count_nonzero(run == x)) for x in enders] for run in runs]
         lines = [0, *accumulate(x[0] for x in found)]
         rooms = [1, *(1 + x for x in accumulate(sum(x) + 1 for x in found))]
         letters, bounds = np.empty(len(text), np.uint8), np.empty(rooms[-1], np.int64)
