@@ -136,12 +136,12 @@ class Columns:
         types, numbers = np.empty(shape, np.uint8), np.empty(shape)
         # A bit for the length of each listed word that could pass for a number, such as -99.
         lengths = sum({1 << min(len(x), 62) for x in self.missing if re.search("[0-9]", x)})
-        rules: Any = ord(self.dec), trim, powers_of_ten(), known, lengths
+        rules = ord(self.dec), trim, powers_of_ten(), known, lengths, types, numbers
         step = _CELLS_AT_ONCE // self.width + 1
 
         def read(top: int) -> None:
             rows = self.firsts, self.counts, top, min(top + step, shape[1])
-            _read_words(words.letters, words.bounds, *rows, *rules, types, numbers)
+            _read_words(words.letters, words.bounds, *rows, *rules)
 
         run_tasks("Converting", read, list(range(0, shape[1], step)))
         if types.max(initial=0) >= _EXTREME:
