@@ -28,6 +28,7 @@ from statclust.graphics import (
     place_labels,
     symbols,
     text_style,
+    write_each,
 )
 from statclust.reduction import prcomp
 
@@ -289,11 +290,11 @@ def _repel_names(
 
 def _write_names(ax: Axes, points: Floats, names: Any, sizes: Floats, inks: Floats) -> None:
     """Just above the points, whatever else is there."""
-    style = {"ha": "center", "va": "bottom", "clip_on": True, **text_style(names)}
-    style |= {"xytext": (0, 3), "textcoords": "offset points", "in_layout": False}
-    for point, name, size, ink in zip(points, names, sizes, inks, strict=True):
-        if size > 0:
-            ax.annotate(name, tuple(point), size=size, color=tuple(ink), **style)
+    style = {"ha": "center", "va": "bottom", "clip_on": True, "in_layout": False}
+    rows = sizes > 0
+    write_each(
+        ax, points[rows], names[rows], inks[rows], sizes[rows], steps=3j, **style, **text_style(names)
+    )
     ax.update_datalim(points)
     # Half the widest name, at about 0.55 em for each cell of its width.
     overhang = 0.275 * sizes.max() * max(map(display_width, names)) * ax.figure.dpi / 72

@@ -4,13 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import LineCollection
+import pandas as pd
+from matplotlib.artist import allow_rasterization
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.patches import Patch
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, IdentityTransform
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
 from statclust._core.frames import Floats
 from statclust._page import with_own_set
+
+_MOST_IN_ORDER, _BATCHES, _LEAST_STAMPED = 500, 20, 8
 
 
 class Outline(Path):
@@ -24,6 +29,62 @@ class Outline(Path):
             return Bbox.null()
         corners = corners if transform is None else transform.transform(corners)
         return Bbox([corners.min(axis=0), corners.max(axis=0)])
+
+
+class Symbols(PathCollection):
+    """Matplotlib stamps symbols that are all alike, which is ten times faster than drawing each.
+
+    Many symbols of a few styles are stamped here. They go in batches, so that later ones still
+    cover earlier ones and no style hides another.
+    """
+
+    set = with_own_set(PathCollection)
+
+    @allow_rasterization
+    def draw(self, renderer: Any) -> None:
+        is_picture = isinstance(renderer, RendererAgg) or self.get_rasterized()
+        styles = self._styles() if is_picture and self.get_visible() else None
+        if styles is None:
+            super().draw(renderer)
+            return
+        paths, (faces, edges, areas, widths) = self.get_paths(), self._looks()
+        places = self.get_offset_transform().transform(self.get_offsets())
+        pen, as_they_are = renderer.new_gc(), IdentityTransform()
+        pen.set_clip_rectangle(self.get_clip_box() if self.get_clip_on() else None)
+        pen.set_snap(self.get_snap())
+        pen.set_joinstyle("round")
+        pen.set_capstyle("round")
+        keys = np.arange(len(places)) * _BATCHES // len(places) * len(places) + styles
+        order = np.argsort(keys, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+            path, face, edge, area, width = (
+                values[rows[0] % len(values)] for values in (paths, faces, edges, areas, widths)
+            )
+            pen.set_foreground(tuple(edge), isRGBA=True)
+            pen.set_linewidth(width if edge[3] else 0)
+            size = Affine2D().scale(area**0.5 * self.figure.dpi / 72)  # type: ignore[union-attr]
+            renderer.draw_markers(pen, path, size, Path(places[rows]), as_they_are, tuple(face))
+        pen.restore()
+        self.stale = False
+
+    def _looks(self) -> list[Any]:
+        found = self.get_facecolor(), self.get_edgecolor(), self.get_sizes(), self.get_linewidth()
+        return [np.asarray(values) for values in found]
+
+    def _styles(self) -> Any:
+        """A number for each symbol's style, or None if they are not for stamping here."""
+        count, looks = len(self.get_offsets()), self._looks()  # type: ignore[arg-type]
+        is_restyled = self.get_array() is not None or self.get_path_effects() or self.get_hatch()
+        if count <= _MOST_IN_ORDER or is_restyled or self.get_clip_path() is not None:
+            return None
+        looks.append(pd.factorize(np.array(list(map(id, self.get_paths()))))[0])
+        varied = [values for values in looks if len(values) != 1]
+        if not varied or any(len(values) != count for values in varied):
+            return None
+        table = np.column_stack(varied)
+        # No two different rows have the same sum of these multiples.
+        styles, distinct = pd.factorize(table @ np.pi ** np.arange(table.shape[1]))
+        return styles if len(distinct) * _BATCHES * _LEAST_STAMPED <= count else None
 
 
 class PaperLines(LineCollection):

@@ -112,11 +112,8 @@ def write_labels(
 
     For cases that are drawn as their labels. `place_labels` keeps labels apart.
     """
-    from matplotlib.transforms import offset_copy
-
-    places = offset_copy(ax.transData, ax.figure, y=-0.8 * size * below, units="points")  # type: ignore[arg-type]
     style = {"ha": "center", "va": "center", "clip_on": True, **text_style(labels)}
-    write_each(ax, np.column_stack([x, y]), labels, inks, size, transform=places, **style)
+    write_each(ax, np.column_stack([x, y]), labels, inks, size, steps=-0.8j * size * below, **style)
     make_room_for_labels(ax, x, y, labels, size)
 
 

@@ -42,6 +42,8 @@ def recycled(values: Any, count: int, argument: str = "A setting", start: int = 
 
 def distinct_settings(argument: str, given: Any) -> tuple[Any, list[Any]]:
     """The different values, and for each setting its place among them."""
+    if given is None or isinstance(given, str | int):
+        return np.zeros(1, dtype=np.intp), [np.nan if given is None else given]
     try:
         places, distinct = pd.factorize(settings(given), use_na_sentinel=False)
     except TypeError:

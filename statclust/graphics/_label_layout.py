@@ -28,6 +28,8 @@ _SIDES = ["east", "west", "north", "south", "northeast", "northwest", "southeast
 _UPRIGHT_FIRST = _SIDES[2:4] + _SIDES[:2] + _SIDES[4:]
 # How far a label may go, and how many places it tries. Those in the eight directions come first.
 _STRAIGHT, _NEAR, _FAR = (0, 0), (90, 400), (200, 1200)
+# In those directions, textalloc goes up to so many times the least distance.
+_RINGS = 9
 # With more labels than this, a wider search is slow, and fills the picture with lines.
 _MOST_SEARCHED = 100
 _MOST_MARKS = 1000
@@ -212,30 +214,37 @@ def _arranged(
     crowding = (np.abs(points[:, None] - points) < sizes[:, None] + 10).all(axis=2).sum(axis=1)
     order = np.argsort(-crowding, kind="stable")
     for (reach, count), avoided, minds_lines in tries:
-        is_placed = ~np.isnan(found[:, 0])
-        rows = order[(is_seen & ~is_placed)[order]]
-        boxes, _ = get_non_overlapping_boxes(
-            [(*points[row], *sizes[row], "") for row in rows],
-            xlims=view.intervalx,
-            ylims=view.intervaly,
-            aspect_ratio=view.width / view.height,
-            margin=_MARGIN / view.width,
-            min_distance=1.5 * _MARGIN / view.width,
-            max_distance=reach / view.width,
-            verbose=False,
-            nbr_candidates=count,
-            draw_all=False,
-            scatter_xy=None,
-            lines_xyxy=None,
-            scatter_sizes=None,
-            scatter_plot_bbs=np.vstack([avoided, own, taken, found[is_placed]]),
-            text_scatter_sizes=radii[rows],
-            direction=_UPRIGHT_FIRST if centred else _SIDES,
-            draw_lines=minds_lines,
-            avoid_label_lines_overlap=minds_lines,
-            avoid_crossing_label_lines=False,
-            priority_strategy=None,
-        )
-        for left, bottom, width, height, _, place in boxes:
-            found[rows[place]] = left, bottom, left + width, bottom + height
+        rows = order[(is_seen & np.isnan(found[:, 0]))[order]]
+        # Every place is tried against every box, so labels that can go alone meet only the near.
+        for batch in [rows] if minds_lines and len(rows) else rows[:, None]:
+            boxes = np.vstack([avoided, own, taken, found])
+            span = sizes[batch] + reach + _RINGS * (radii[batch, None] + 2 * _MARGIN)
+            left, bottom = (points[batch] - span).min(axis=0)
+            right, top = (points[batch] + span).max(axis=0)
+            is_near = (boxes[:, 0] < right) & (boxes[:, 2] > left)
+            is_near &= (boxes[:, 1] < top) & (boxes[:, 3] > bottom)
+            placed, _ = get_non_overlapping_boxes(
+                [(*points[row].tolist(), *sizes[row].tolist(), "") for row in batch],
+                xlims=view.intervalx,
+                ylims=view.intervaly,
+                aspect_ratio=view.width / view.height,
+                margin=_MARGIN / view.width,
+                min_distance=1.5 * _MARGIN / view.width,
+                max_distance=reach / view.width,
+                verbose=False,
+                nbr_candidates=count,
+                draw_all=False,
+                scatter_xy=None,
+                lines_xyxy=None,
+                scatter_sizes=None,
+                scatter_plot_bbs=np.asfortranarray(boxes[is_near]),
+                text_scatter_sizes=radii[batch].tolist(),
+                direction=_UPRIGHT_FIRST if centred else _SIDES,
+                draw_lines=minds_lines,
+                avoid_label_lines_overlap=minds_lines,
+                avoid_crossing_label_lines=False,
+                priority_strategy=None,
+            )
+            for left, bottom, width, height, _, place in placed:
+                found[batch[place]] = left, bottom, left + width, bottom + height
     return found

@@ -3,8 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,14 +11,14 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PathCollection
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ft2font import Kerning
-from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
-from statclust._core.frames import Floats
+from statclust._core.frames import Floats, Ints
 from statclust._page import TextBundle, with_own_set
 from statclust.graphics._artists import Outline
+from statclust.graphics._texts import Labels
 
 _SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
 
@@ -29,19 +28,14 @@ class ManyTexts(TextBundle):
 
     set = with_own_set(TextBundle)
 
-    def __init__(self, model: Text, places: Floats, texts: Sequence[str], inks: Floats) -> None:
+    def __init__(self, model: Text, labels: Labels) -> None:
         super().__init__()
         self.update_from(model)
         self.set(zorder=model.get_zorder(), in_layout=model.get_in_layout())
-        self.model, self.places, self.inks = model, places, inks
-        numbers: dict[str, int] = {}
-        self.kinds = np.array([numbers.setdefault(text, len(numbers)) for text in texts])
-        self.distinct = list(numbers)
-        letters, kerns = _type_for(self.distinct, model.get_fontproperties())
-        share = _SHARES[model.get_horizontalalignment()]
-        words = (_word(text, letters, kerns, share) for text in numbers)
-        self.outlines, widths = zip(*words, strict=True)
-        self.spans = np.outer(widths, (-share, 1 - share))
+        self.model, self.labels = model, labels
+        self.type = set_in_type(labels.texts, model.get_fontproperties())
+        shares = np.array([_SHARES[side] for side in labels.sides])
+        self.lefts = -shares * self.type.widths
 
     @staticmethod
     def can_write(texts: Sequence[str]) -> bool:
@@ -51,10 +45,10 @@ class ManyTexts(TextBundle):
     def write_separately(self, ax: Axes) -> list[Text]:
         model, texts = self.model, []
         mode, has_math = model.get_rotation_mode(), model.get_parse_math()
-        for (x, y), kind, ink in zip(self.places, self.kinds, self.inks, strict=True):
-            text = ax.text(x, y, self.distinct[kind], rotation_mode=mode, parse_math=has_math)
+        for own in self.labels.settings(self.get_transform(), ax.figure):
+            text = ax.text(0, 0, own["text"], rotation_mode=mode, parse_math=has_math)
             text.update_from(model)
-            text.set(color=tuple(ink), zorder=self.get_zorder(), in_layout=self.get_in_layout())
+            text.set(zorder=self.get_zorder(), in_layout=self.get_in_layout(), **own)
             texts.append(text)
         return texts
 
@@ -62,16 +56,20 @@ class ManyTexts(TextBundle):
         if not self.get_visible():
             return
         if not isinstance(renderer, RendererAgg):
-            for place, kind, ink in zip(self.places, self.kinds, self.inks, strict=True):
-                self.model.set(position=place, text=self.distinct[kind], color=tuple(ink))
+            for own in self.labels.settings(self.get_transform(), self.figure):
+                self.model.update(own)
                 self.model.draw(renderer)
             return
+        rows, sizes, inks = self.type.owners, self.labels.sizes, self.labels.inks
+        starts = self.lefts[rows] + self.type.starts + 1j * self._levels(renderer)[0]
+        corners = self._in_pixels(starts, rows)
         letters = PathCollection(
-            [self.outlines[kind] for kind in self.kinds],
-            offsets=self.get_transform().transform(self.places),
+            self.type.outlines,
+            sizes[:1] ** 2 if (sizes == sizes[0]).all() else sizes[rows] ** 2,
+            offsets=np.column_stack([corners.real, corners.imag]),
             offset_transform=IdentityTransform(),
-            transform=self._to_pixels(self._levels(renderer)[0]),
-            facecolors=self.inks,
+            transform=Affine2D().rotate_deg(self.model.get_rotation()),
+            facecolors=inks[rows],
             edgecolors="none",
             alpha=self.get_alpha(),
             antialiaseds=self.model.get_antialiased(),
@@ -82,45 +80,68 @@ class ManyTexts(TextBundle):
 
     def boxes(self, renderer: Any) -> Floats:
         """Each label's left, bottom, right and top, in pixels."""
-        baseline, low, high = self._levels(renderer)
-        corners = np.empty((len(self.spans), 4, 2))
-        corners[..., 0], corners[..., 1] = np.tile(self.spans, 2), (low, low, high, high)
-        corners = self._to_pixels(baseline).transform(corners.reshape(-1, 2)).reshape(-1, 4, 2)
-        own = np.hstack([corners.min(axis=1), corners.max(axis=1)])[self.kinds]
-        return np.asarray(own + np.tile(self.get_transform().transform(self.places), 2))
+        _, low, high = self._levels(renderer)
+        ends = self.lefts, self.lefts + self.type.widths
+        corners = np.array([end + 1j * level for end in ends for level in (low, high)])
+        corners = self._in_pixels(corners, slice(None))
+        both = np.array([corners.real, corners.imag])
+        return np.vstack([both.min(axis=1), both.max(axis=1)]).T
 
     def get_window_extent(self, renderer: Any = None) -> Bbox:
         boxes = self.boxes(renderer)
         return Bbox([np.nanmin(boxes[:, :2], axis=0), np.nanmax(boxes[:, 2:], axis=0)])
 
     def _levels(self, renderer: Any) -> Floats:
-        """In points: the baseline above the anchor, and a line's foot and top above that."""
+        """The heights of the baseline, foot and top above the anchor, in units of the size."""
         line = Text(text="x", fontproperties=self.model.get_fontproperties(), figure=self.figure)
-        low, high = line.get_window_extent(renderer).intervaly
+        line.set_size(size := float(np.median(self.labels.sizes)))
+        foot = line.get_window_extent(renderer).y0
         line.set_verticalalignment(self.model.get_verticalalignment())
-        baseline = line.get_window_extent(renderer).y0 - low
-        return np.array([baseline, low, high]) * 72 / self.model.figure.dpi
+        low, high = line.get_window_extent(renderer).intervaly
+        return np.array([low - foot, low, high]) * 72 / self.model.figure.dpi / size
 
-    def _to_pixels(self, baseline: float) -> Affine2D:
-        turned = Affine2D().translate(0, baseline).rotate_deg(self.model.get_rotation())
-        return turned.scale(self.model.figure.dpi / 72)
-
-
-def summed_widths(texts: Sequence[str], font: FontProperties) -> Floats:
-    """In points, of texts that `ManyTexts` can write."""
-    letters, kerns = _type_for(texts, font)
-    return np.array(
-        [sum(letters[x][2] for x in text) + sum(kerns[x] for x in pairwise(text)) for text in texts]
-    )
+    def _in_pixels(self, points: Any, rows: Any) -> Any:
+        """From the labels' anchors and in units of their sizes, both as complex numbers."""
+        labels, turn = self.labels, np.exp(1j * np.radians(self.model.get_rotation()))
+        across, up = self.get_transform().transform(labels.places).T
+        steps = points * turn * labels.sizes[rows] + labels.steps[rows]
+        return (across + 1j * up)[rows] + steps * self.model.figure.dpi / 72
 
 
-def _type_for(
-    texts: Sequence[str], font: FontProperties
-) -> tuple[dict[str, Any], dict[Any, float]]:
-    """The result of `_letter` for each of their letters, and that of `_kerns`."""
-    font, file = font.copy(), findfont(font)
-    letters = {x: _letter(x, font, file) for x in set("".join(texts))}
-    return letters, _kerns({pair for text in texts for pair in pairwise(text)}, font, file)
+class Type(NamedTuple):
+    """The letters of some texts, one after another. Lengths are in units of the font's size."""
+
+    outlines: list[Outline]
+    #: The text that each letter is in, and how far along.
+    owners: Ints
+    starts: Floats
+    #: Of the texts.
+    widths: Floats
+
+
+def set_in_type(texts: Sequence[str], font: FontProperties) -> Type:
+    """For texts that `ManyTexts` can write."""
+    font = font.copy()
+    font.set_size(1)
+    face = get_font(file := findfont(font))
+    codes, kinds = np.unique(np.frombuffer("".join(texts).encode("utf-32-le"), "<u4"), False, True)
+    letters = [_letter(chr(code), font, file) for code in codes.tolist()]
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    owners = np.repeat(np.arange(len(texts)), lengths)
+    steps = np.array([width for _, width in letters])[kinds]
+    # The font adds to the step between two letters, such as A and V.
+    joined = np.flatnonzero(owners[:-1] == owners[1:])
+    pairs, places = np.unique(kinds[joined] * len(codes) + kinds[joined + 1], return_inverse=True)
+    glyphs = list(map(face.get_char_index, codes.tolist()))
+    kerns = [
+        face.get_kerning(glyphs[pair // len(codes)], glyphs[pair % len(codes)], Kerning.UNSCALED)
+        for pair in pairs.tolist()
+    ]
+    steps[joined] += np.array(kerns)[places] / face.units_per_EM
+    edges, ends = np.append(0, steps.cumsum()), lengths.cumsum()
+    firsts = edges[ends - lengths]
+    outlines = [letters[kind][0] for kind in kinds.tolist()]
+    return Type(outlines, owners, edges[:-1] - firsts[owners], edges[ends] - firsts)
 
 
 def _stands_alone(letter: str) -> bool:
@@ -133,36 +154,13 @@ def _stands_alone(letter: str) -> bool:
 
 
 @lru_cache(4096)
-def _letter(letter: str, font: FontProperties, file: str) -> tuple[Any, Any, float]:
-    """Its outline's corners and codes, and its width. Settings can give a font another `file`."""
+def _letter(letter: str, font: FontProperties, file: str) -> tuple[Outline, float]:
+    """Its outline and its width. Settings can give a font another `file`."""
     between, bars = (
         text_to_path.get_text_width_height_descent(text, font, False)[0]
         for text in (f"|{letter}|", "||")
     )
     if letter == " ":
-        return np.empty((0, 2)), np.empty(0, dtype=np.uint8), between - bars
+        return Outline(np.empty((0, 2))), between - bars
     outline = TextPath((0, 0), letter, prop=font)
-    return outline.vertices, outline.codes, between - bars
-
-
-def _kerns(pairs: set[tuple[str, str]], font: FontProperties, file: str) -> dict[Any, float]:
-    """In points, what the font adds to the step between two letters, such as A and V."""
-    face = get_font(file)
-    scale = font.get_size_in_points() / face.units_per_EM
-    glyphs = {pair: map(face.get_char_index, map(ord, pair)) for pair in pairs}
-    return {
-        pair: scale * face.get_kerning(first, second, Kerning.UNSCALED)
-        for pair, (first, second) in glyphs.items()
-    }
-
-
-def _word(
-    text: str, letters: dict[str, Any], kerns: dict[Any, float], share: float
-) -> tuple[Path, float]:
-    """Its outline, with this `share` of it to the left of 0, and its width."""
-    corners, codes, widths = zip(*(letters[x] for x in text), strict=True)
-    steps = np.add(widths, (*map(kerns.__getitem__, pairwise(text)), 0))
-    edges = np.cumsum((0, *steps))
-    points = np.concatenate(corners)
-    points[:, 0] += np.repeat(edges[:-1] - share * edges[-1], list(map(len, codes)))
-    return Outline(points, np.concatenate(codes)), edges[-1]
+    return Outline(outline.vertices, outline.codes), between - bars

@@ -14,6 +14,7 @@ from statclust.graphics._colours import colour_rows, recycled, settings
 from statclust.graphics._fonts import text_style
 from statclust.graphics._pages import magnification
 from statclust.graphics._settings import LINE, POINT_SIZE, Pars, font_style
+from statclust.graphics._sheet import text_lengths
 from statclust.graphics._symbols import line_style, sizes, symbols
 from statclust.graphics._texts import MOST_ARTISTS, write_each
 
@@ -198,40 +199,26 @@ def write_text(
 
     The label is then moved by its row of `shifts`, in points.
     """
-    from matplotlib.font_manager import FontProperties
-    from matplotlib.textpath import text_to_path
-    from matplotlib.transforms import ScaledTranslation
-
     count, turn = len(labels), np.exp(1j * np.radians(srt))
     heights = recycled(sizes("cex", pars.cex), count) * POINT_SIZE * magnification(ax)
     inks, fonts = recycled(colour_rows("col", pars.col), count), settings(pars.font)
     common = {"va": "baseline", "rotation": srt, "rotation_mode": "anchor", **layer(pars)}
-    common |= text_style(labels)
+    common |= text_style(labels) | {"transform": transform}
     adj, shifts, fonts = (recycled(values, count, "font") for values in (adj, shifts, fonts))
-    is_shown = np.array(list(map(bool, labels)), dtype=bool) & (heights > 0)
-    is_shown &= np.isfinite(points).all(axis=1)
-
-    def setting(row: int) -> tuple[Any, ...]:
-        """What decides a label's style, and its step from its point."""
-        label, (across, up) = str(labels[row]), adj[row]
-        measured = None if across in _ALIGNMENTS else label
-        return fonts[row], heights[row], across, up, *shifts[row], label.count("\n"), measured
-
-    written = []
-    for (face, size, across, up, right, above, breaks, measured), alike in groupby(
-        np.flatnonzero(is_shown).tolist(), setting
-    ):
-        style, rows = common | font_style(face), list(alike)
-        step = -1j * up * size * (_CAPITAL + _LEADING * breaks)
-        if measured is not None:
-            family = style.get("fontfamily")
-            font = FontProperties(family=family, weight=style["fontweight"], size=size)
-            measure = partial(text_to_path.get_text_width_height_descent, prop=font, ismath=False)
-            step -= across * max(measure(line)[0] for line in measured.split("\n"))
-        step = (step * turn + complex(right, above)) / 72
-        moved = ScaledTranslation(step.real, step.imag, ax.figure.dpi_scale_trans)
-        style |= {"transform": (transform or ax.transData) + moved}
-        style |= {"ha": _ALIGNMENTS.get(across, "left")}
-        texts = [str(labels[row]) for row in rows]
-        written += write_each(ax, points[rows], texts, inks[rows], size, **style)
+    words = np.array([label or "" for label in labels], dtype=object)
+    is_shown = (words != "") & (heights > 0) & np.isfinite(points).all(axis=1)
+    sides = np.array([_ALIGNMENTS.get(across, "") for across in adj[:, 0].tolist()], dtype=object)
+    breaks = np.array([word.count("\n") for word in words])
+    steps = -1j * adj[:, 1] * heights * (_CAPITAL + _LEADING * breaks)
+    shown, written = np.flatnonzero(is_shown).tolist(), []
+    if len(shown) > MOST_ARTISTS:
+        shown.sort(key=lambda row: str(fonts[row]))
+    for face, alike in groupby(shown, fonts.__getitem__):
+        style, rows = common | font_style(face), np.array(list(alike))
+        if len(odd := rows[sides[rows] == ""]):
+            widths = text_lengths(words[odd], POINT_SIZE, style["fontweight"]) / POINT_SIZE
+            steps[odd] -= adj[odd, 0] * heights[odd] * widths
+            sides[odd] = "left"
+        style |= {"ha": sides[rows], "steps": steps[rows] * turn + shifts[rows] @ [1, 1j]}
+        written += write_each(ax, points[rows], words[rows], inks[rows], heights[rows], **style)
     return written

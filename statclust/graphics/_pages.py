@@ -89,9 +89,11 @@ def plot_to_add_to(ax: "Axes | None", job: str) -> "Axes":
             f"{job}() adds to the last plot, whose figure has been closed. show() closes figures, "
             "and so does the end of a notebook's cell. Draw the plot again just before this call."
         )
+    is_stretched = found.get_adjustable() == "datalim" and found.get_aspect() != "auto"
+    may_move = is_stretched or found.get_autoscalex_on() or found.get_autoscaley_on()
     # Empty Axes of the user's own have no limits to keep, unless they were set.
-    if found.has_data() or found.artists or found.texts:
-        if found.get_adjustable() == "datalim" and found.get_aspect() != "auto":
+    if may_move and (found.has_data() or found.artists or found.texts):
+        if is_stretched:
             found.apply_aspect()
             found.set_adjustable("box")
         found.set(xlim=found.get_xlim(), ylim=found.get_ylim())

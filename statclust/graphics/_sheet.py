@@ -35,11 +35,11 @@ def text_lengths(texts: Sequence[str], size: float, weight: str = "normal") -> F
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path
 
-    from statclust.graphics._many_texts import ManyTexts, summed_widths
+    from statclust.graphics._many_texts import ManyTexts, set_in_type
 
     font = FontProperties(family=text_style(texts).get("fontfamily"), size=size, weight=weight)
     if len(texts) > MOST_UNBUNDLED and ManyTexts.can_write(texts):
-        return summed_widths(texts, font)
+        return size * set_in_type(texts, font).widths
     measure = text_to_path.get_text_width_height_descent
     return np.array([max(measure(x, font, False)[0] for x in text.split("\n")) for text in texts])
 

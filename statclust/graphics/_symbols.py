@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache, partial
+from functools import cache
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # In points: a line of lwd=1, a circle's radius at cex=1, and half the side of pch=".".
 LINE_WIDTH, _RADIUS, _DOT = 0.75, 2.7, 0.5
-_MOST_IN_ORDER, _MOST_STYLES = 5000, 200
+_MOST_AS_VECTORS = 5000
 _DASHES = {
     **{"blank": "", "solid": "", "dashed": "44", "dotted": "13"},
     **{"dotdash": "1343", "longdash": "73", "twodash": "2262"},
@@ -56,6 +56,8 @@ def line_style(lty: Any = 1, lwd: Any = 1) -> dict[str, Any]:
 
 def sizes(argument: str, given: Any) -> Floats:
     """One size or several. What has a missing size is not drawn."""
+    if isinstance(given, int | float) and 0 <= given < math.inf:
+        return np.array([given], dtype=np.float64)
     try:
         found = pd.Series(settings(given)).to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError):
@@ -87,49 +89,50 @@ def symbols(
         collection.set(offset_transform=ax.transData, **{"zorder": 2, **style})
         ax.add_collection(collection, autolim=False)
     ax.update_datalim(places)
-    ax.autoscale_view()
+    # Unlike autoscale_view, this waits until the limits are needed.
+    ax.autoscale(None)
     return drawn
 
 
 def symbol_collections(
     places: Floats, pch: Any, col: Any, bg: Any, cex: Any, lwd: Any
 ) -> list["PathCollection"]:
-    """One collection, or for very many points one for each style, which draws ten times faster."""
-    from matplotlib.collections import PathCollection
+    """One collection, or none if there is nothing to draw."""
     from matplotlib.transforms import IdentityTransform
 
-    each = partial(recycled, count=len(places))
+    from statclust.graphics._artists import Symbols
+
     kinds, distinct = distinct_settings("pch", pch)
-    shapes, kinds = [_symbol(value) for value in distinct], each(kinds)
-    ink, fill = each(colour_rows("col", col)), each(colour_rows("bg", bg))
-    paint = np.array([paint for _, paint in shapes])[kinds, None]
-    faces = np.select([paint == "bg", paint == "open"], [fill, 0.0], ink)
-    edges = np.where(paint == "flat", 0.0, ink)
-    areas, widths = each(sizes("cex", cex)) ** 2, LINE_WIDTH * each(sizes("lwd", lwd))
-    is_drawn = np.isfinite(places).all(axis=1) & (areas > 0) & (paint[:, 0] != "absent")
-    groups = [np.flatnonzero(is_drawn)] if is_drawn.any() else []
-    is_large = is_drawn.sum() > _MOST_IN_ORDER
-    if is_large:
-        styles = pd.DataFrame(np.column_stack([kinds, faces, edges, areas, widths])[is_drawn])
-        alike = styles.groupby(list(styles), sort=False).ngroup().to_numpy()
-        if alike.max() < _MOST_STYLES:
-            groups = [groups[0][alike == number] for number in range(alike.max() + 1)]
-    return [
-        PathCollection(
-            [shapes[kind][0] for kind in _once_if_same(kinds[rows])],
-            _once_if_same(areas[rows]),
-            offsets=places[rows],
-            facecolors=_once_if_same(faces[rows]),
-            edgecolors=_once_if_same(edges[rows]),
-            linewidths=_once_if_same(widths[rows]),
-            transform=IdentityTransform(),
-            joinstyle="round",
-            capstyle="round",
-            rasterized=is_large,
-            snap=False,
-        )
-        for rows in groups
-    ]
+    shapes = [_symbol(value) for value in distinct]
+    looks = kinds, colour_rows("col", col), colour_rows("bg", bg), sizes("cex", cex), sizes("lwd", lwd)
+    count = 1 if all(len(values) == 1 for values in looks) else len(places)
+    kinds, ink, fill, scales, widths = (recycled(values, count) for values in looks)
+    paint = np.array([paint for _, paint in shapes])
+    is_open, is_filled, is_flat = ((paint == x)[kinds, None] for x in ("open", "bg", "flat"))
+    faces, edges = np.where(is_filled, fill, ink * ~is_open), ink * ~is_flat
+    is_drawn = np.isfinite(places[:, 0]) & np.isfinite(places[:, 1])
+    is_drawn &= (scales > 0) & (paint != "absent")[kinds]
+    if not is_drawn.any():
+        return []
+    rows = slice(None) if is_drawn.all() else is_drawn
+
+    def own(values: Any) -> Any:
+        return values if count == 1 else _once_if_same(values[rows])
+
+    drawn = Symbols(
+        [shapes[kind][0] for kind in own(kinds).tolist()],
+        own(scales) ** 2,
+        offsets=places[rows],
+        facecolors=own(faces),
+        edgecolors=own(edges),
+        linewidths=LINE_WIDTH * own(widths),
+        transform=IdentityTransform(),
+        joinstyle="round",
+        capstyle="round",
+        rasterized=bool(is_drawn.sum() > _MOST_AS_VECTORS),
+        snap=False,
+    )
+    return [drawn]
 
 
 def _once_if_same(values: Any) -> Any:

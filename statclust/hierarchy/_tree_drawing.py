@@ -159,8 +159,6 @@ def write_leaves(
     **style: Any,
 ) -> Floats:
     """Write the labels on that `side` of their tips, and return each one's share of the Axes."""
-    from matplotlib.transforms import ScaledTranslation
-
     if not len(texts):
         return np.zeros(len(tips))
     texts, is_upright = one_line(texts), side == "bottom"
@@ -172,14 +170,12 @@ def write_leaves(
     # Unless their size was chosen, labels leave the tree nearly half of the room.
     shrink = min(1.0, 0.5 * room / max(lengths.max(), 1.0)) if may_shrink else 1.0
     gap = min(gap, 0.05 * room)
-    layouts: dict[str, tuple[tuple[float, float], dict[str, Any]]] = {
-        "bottom": ((0, -gap / 72), {**_TURNED, "ha": "right", "va": "center"}),
-        "right": ((gap / 72, 0), {"ha": "left", "va": "center_baseline"}),
-        "left": ((-gap / 72, 0), {"ha": "right", "va": "center_baseline"}),
+    layouts: dict[str, dict[str, Any]] = {
+        "bottom": {"steps": -1j * gap, **_TURNED, "ha": "right", "va": "center"},
+        "right": {"steps": gap, "ha": "left", "va": "center_baseline"},
+        "left": {"steps": -gap, "ha": "right", "va": "center_baseline"},
     }
-    step, place = layouts[side]
-    moved = ax.transData + ScaledTranslation(*step, ax.figure.dpi_scale_trans)
-    style = {**place, **text_style(texts), "transform": moved, **style}
+    style = {**layouts[side], **text_style(texts), **style}
     places = tips if is_upright else sideways(tips)
     written = write_each(ax, places, texts, colour_rows("col", inks), sizes * shrink, **style)
     shares = (1.05 * lengths * shrink + gap) / room

@@ -134,12 +134,16 @@ def plot_reachability(
     xlim, ylim : pair of float, optional
         The ends of the axes. By default everything fits.
     """
+    from matplotlib.collections import LineCollection
+
     labels = x.cluster if flag("cluster", cluster) else None
     reach, steps = x.reachdist.to_numpy()[x.order_index], np.arange(1, len(x.order) + 1)
     is_finite, has_numbers = np.isfinite(reach), flag("order_labels", order_labels)
     inks = _inks(0 * steps if labels is None else labels.to_numpy()[x.order_index])
     ax = axes_or_new_page(ax)
-    ax.vlines(steps[is_finite], 0, reach[is_finite], inks[is_finite], linewidth=0.9)
+    # vlines takes four times as long, with a masked array for each.
+    bars: Any = np.column_stack([steps, 0 * steps, steps, reach])[is_finite].reshape(-1, 2, 2)
+    ax.add_collection(LineCollection(bars, colors=inks[is_finite], linewidth=0.9))
     top = np.nanmax([*reach[is_finite], 0, np.nan if labels is None else x.eps_cl]) * 1.04 or 1.0
     ax.vlines(steps[~is_finite], 0, top, "black", "dotted", linewidth=0.75)
     bottom = 0.0

@@ -68,8 +68,6 @@ class Names:
         return np.array([across + gap if across else 0, top, up * max(math.cos(angle), 0)])
 
     def write(self, ax: Axes, grid: Grid, cell: float) -> None:
-        from matplotlib.transforms import ScaledTranslation
-
         n, shown = len(grid.shown), grid.shown
         if self.position == "d":
             names = grid.row_names[: min(shown.shape)]
@@ -86,17 +84,16 @@ class Names:
         def write(names: Any, kept: Any, x: Any, y: Any, shift: Any, **own: Any) -> None:
             places = np.column_stack(np.broadcast_arrays(x, y))[::step]
             texts, inks = [names[i] for i in kept[::step]], recycled(self.inks, len(kept))[::step]
-            moved = ax.transData + ScaledTranslation(shift[0], shift[1], ax.figure.dpi_scale_trans)
-            write_each(ax, places, texts, inks, size, transform=moved, **style | own)
+            write_each(ax, places, texts, inks, size, steps=shift, **style | own)
 
         if rows and len(kept_rows):
             x = lefts[kept_rows] if self.position == "td" else lefts[kept_rows].min()
-            write(rows, kept_rows, x, n - kept_rows, (-gap / 72, 0), ha="right")
+            write(rows, kept_rows, x, n - kept_rows, -gap, ha="right")
         if columns and len(kept_columns):
             y = tops[kept_columns] if self.position == "ld" else tops[kept_columns].max()
             turned = {"rotation": self.angle, "rotation_mode": "anchor", "ha": "left"}
             own = {"ha": "center", "va": "bottom"} if self.angle == 0 else turned
-            write(columns, kept_columns, kept_columns + 1, y, (0, gap / 72), **own)
+            write(columns, kept_columns, kept_columns + 1, y, 1j * gap, **own)
 
 
 @dataclass(frozen=True)

@@ -265,20 +265,21 @@ def _draw_plane(
             size = zoom**0.5 if cluster else 0.5 * zoom**0.5
             draw_symbols(ax, points[own, 0], points[own, 1], shape, [ink], cex=size)
     if ellipses:
-        for mean, covariance in zip(*fit.marginal(pair), strict=True):
-            _draw_ellipse(ax, mean, covariance)
+        _draw_ellipses(ax, *fit.marginal(pair))
     return None
 
 
-def _draw_ellipse(ax: Axes, mean: Floats, covariance: Floats) -> None:
-    """One standard deviation out, with its axes."""
-    variances, directions = np.linalg.eigh(covariance)
-    axes, angles = (directions * np.sqrt(variances.clip(0))).T, np.linspace(0, 2 * np.pi, 101)
-    outline = mean + np.column_stack([np.cos(angles), np.sin(angles)]) @ axes
-    ax.plot(*outline.T, color=_OUTLINE, linewidth=0.8)
-    for axis in axes:
-        ax.plot(*np.array([mean - axis, mean + axis]).T, "--", color=_OUTLINE, linewidth=0.8)
-    ax.plot(*mean, marker=(8, 2), color=_OUTLINE, markersize=6, markeredgewidth=0.7)
+def _draw_ellipses(ax: Axes, means: Floats, covariances: Floats) -> None:
+    """One standard deviation out, with their axes. A missing point parts one from the next."""
+    variances, directions = np.linalg.eigh(covariances)
+    axes = directions.transpose(0, 2, 1) * np.sqrt(variances.clip(0))[:, :, None]
+    angles, gap = np.append(np.linspace(0, 2 * np.pi, 101), np.nan), (np.nan, np.nan)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    cross = np.array([(-1, 0), (1, 0), gap, (0, -1), (0, 1), gap])
+    for shape, dashes in ((circle, "-"), (cross, "--")):
+        points = (means[:, None] + shape @ axes).reshape(-1, 2)
+        ax.plot(*points.T, dashes, color=_OUTLINE, linewidth=0.8)
+    ax.plot(*means.T, ls="", marker=(8, 2), color=_OUTLINE, markersize=6, markeredgewidth=0.7)
 
 
 def _draw_contours(ax: Axes, fit: Mclust, pair: list[int], points: Floats) -> Any:

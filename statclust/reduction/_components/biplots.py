@@ -190,6 +190,8 @@ def draw_rays(ax: Axes, tips: Floats, inks: Floats, lwd: float, head: float) -> 
 
 def draw_scales(ax: Axes, window: Window, ink: Any) -> None:
     """As in R, the coordinates that remain are the variables', so the cases' are only written."""
+    from statclust._page import model_ticks
+
     xlim, ylim = window.converted(window.ends.T).T
     for axis, ends, ratio, shift in zip(
         (ax.xaxis, ax.yaxis), window.ends, window.ratios, window.shifts, strict=True
@@ -204,7 +206,7 @@ def draw_scales(ax: Axes, window: Window, ink: Any) -> None:
     right.set_ticks(axis_ticks(*sorted(ylim)))
     top.tick_params(colors=ink)
     right.tick_params(colors=ink, labelrotation=90)
-    for tick in right.yaxis.majorTicks:
+    for tick in model_ticks(right.yaxis):
         tick.label2.set_verticalalignment("center")
 
 

@@ -188,7 +188,6 @@ def write_beside(
 ) -> None:
     """Labels on the sides that R's `pos` numbers, with the view widened for them."""
     from matplotlib.colors import to_rgba_array
-    from matplotlib.transforms import ScaledTranslation
 
     sides = np.resize(chosen_dimensions("pos", pos, 4), len(names))
     if not names:
@@ -197,9 +196,7 @@ def write_beside(
     style = {"clip_on": True, "in_layout": False, **text_style(names)}
     for side in np.unique(sides):
         (step, ha, va), rows = _SIDES[side], sides == side
-        across, up = np.multiply(step, 0.4 * size / 72)
-        shift = ScaledTranslation(across, up, ax.figure.dpi_scale_trans)
-        style |= {"transform": ax.transData + shift, "ha": ha, "va": va}
+        style |= {"steps": 0.4 * size * complex(*step), "ha": ha, "va": va}
         write_each(ax, places[rows], words[rows], shades[rows], size, **style)
     make_room_for_labels(ax, places[:, 0], places[:, 1], names, size)
 
