@@ -80,8 +80,9 @@ class Figure(figure.Figure):
             return False
         suffix = Path(file).suffix[1:] if isinstance(file, str | os.PathLike) else None
         kind = options.get("format") or suffix or rcParams["savefig.format"]
-        is_usual = isinstance(self.canvas, FigureCanvasAgg) and not options.get("backend")
-        return is_usual and kind.lower() in _IN_ONE_PASS
+        has_window = self.canvas.required_interactive_framework is not None
+        is_usual = isinstance(self.canvas, FigureCanvasAgg) or not has_window
+        return is_usual and not options.get("backend") and kind.lower() in _IN_ONE_PASS
 
     @contextmanager
     def _layout_left_to_draw(self) -> Iterator[None]:

@@ -293,7 +293,14 @@ def _write_names(ax: Axes, points: Floats, names: Any, sizes: Floats, inks: Floa
     style = {"ha": "center", "va": "bottom", "clip_on": True, "in_layout": False}
     rows = sizes > 0
     write_each(
-        ax, points[rows], names[rows], inks[rows], sizes[rows], steps=3j, **style, **text_style(names)
+        ax,
+        points[rows],
+        names[rows],
+        inks[rows],
+        sizes[rows],
+        steps=3j,
+        **style,
+        **text_style(names),
     )
     ax.update_datalim(points)
     # Half the widest name, at about 0.55 em for each cell of its width.

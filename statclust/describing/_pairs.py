@@ -197,7 +197,9 @@ def pairs(
 
     side = min(max(7, 1.2 * len(names)), 12)
     ax = axes_or_new_page(ax, side if members is None else side + 1, side, "constrained")
-    panels = pairs_panels(ax, names, "columns", _MOST_PAIRED, gap=gap, from_top=from_top)
+    panels = pairs_panels(
+        ax, names, "columns", _MOST_PAIRED, gap=gap, from_top=from_top, has_lower=lower is not None
+    )
     height = (0.5 if diag_panel is None else 5 / 6) if label_pos is None else label_pos
     _write_names(ax, names, finite_number("label_pos", height), cex_labels, font_labels)
     cloud = _Cloud(len(values), members, style, "cex" in pars)
@@ -209,8 +211,6 @@ def pairs(
             cloud.draw(own, values[:, [across, up]])
         elif painter is not None:
             _call(painter, own, window(across, up), values.T[[across, up]], pars)
-    if lower is None:
-        _number_upper_panels(panels, len(names), from_top)
     diagonal: Any = ax.child_axes[:: len(names) + 1]
     for j, own in enumerate(diagonal):
         if diag_panel is not None:
@@ -280,7 +280,8 @@ class _Window(NamedTuple):
                 rescale("log", nonpositive="mask")
                 axis.set(major_locator=ticks, major_formatter=FuncFormatter(lambda x, _: f"{x:g}"))
                 panel.minorticks_off()
-        panel.set(xlim=self.xlim, ylim=self.ylim)
+        panel.set_xlim(*self.xlim)
+        panel.set_ylim(*self.ylim)
 
 
 def _call(painter: Any, panel: Axes, window: _Window, values: Any, pars: Any) -> None:
@@ -293,16 +294,6 @@ def _call(painter: Any, panel: Axes, window: _Window, values: Any, pars: Any) ->
     passed = {k: x for k, x in pars.items() if k in MARK_PARS and (takes_all or k in parameters)}
     with drawing_on(sheet, _CEX):
         painter(*values, **passed)
-
-
-def _number_upper_panels(panels: dict[tuple[int, int], Axes], count: int, from_top: bool) -> None:
-    """The numbers usually stand beside the lower panels."""
-    for (across, up), panel in panels.items():
-        is_first, is_last = up == 0, across == count - 1
-        panel.tick_params(
-            left=False, right=True, labelright=is_last, top=from_top, bottom=not from_top
-        )
-        panel.tick_params(labeltop=is_first and from_top, labelbottom=is_first and not from_top)
 
 
 def _write_names(ax: Axes, names: list[str], height: float, cex: Any, font: Any) -> None:
@@ -321,26 +312,27 @@ class _Cloud:
     """The look of each case's point, which is the same in every panel."""
 
     def __init__(self, count: int, members: Any, style: Pars, is_sized: bool) -> None:
-        self.members, self.style = members, style
+        self.members = members
         self.size = _CEX * _SYMBOL if is_sized else point_size(count, 4)
         looks = {name: colour_rows(name, getattr(style, name)) for name in ("col", "bg")}
         looks |= {"pch": settings(style.pch), "lwd": sizes("lwd", style.lwd)}
         looks["cex"] = sizes("cex", style.cex) * self.size / _SYMBOL
-        self.looks = {name: recycled(x, count, name) for name, x in looks.items()}
+        self.looks = {name: recycled(x, count, name) for name, x in looks.items() if len(x) != 1}
+        self.common = vars(style) | looks
         self.kinds = np.zeros(count, dtype=np.int64) if members is None else members.labels
-        if members is None and count > _MOST_IN_PANEL:
+        if members is None and self.looks and count > _MOST_IN_PANEL:
             table = pd.concat(map(pd.DataFrame, self.looks.values()), axis=1, ignore_index=True)
             self.kinds = table.groupby(list(table), sort=False, dropna=False).ngroup().to_numpy()
 
     def draw(self, panel: Axes, points: Floats) -> None:
-        rows = np.flatnonzero(np.isfinite(points).all(axis=1))
+        rows = np.flatnonzero(np.isfinite(points[:, 0]) & np.isfinite(points[:, 1]))
         if len(rows) > _MOST_IN_PANEL:
             rows = rows[_uncovered(panel.transScale.transform(points[rows]), self.kinds[rows])]
         if self.members is not None:
-            size = _SYMBOL * self.looks["cex"][0]
+            size = _SYMBOL * self.common["cex"][0]
             draw_points(panel, points[rows], self.kinds[rows], len(self.members.levels), size)
         elif len(rows):
-            own = Pars(**vars(self.style) | {name: x[rows] for name, x in self.looks.items()})
+            own = Pars(**self.common | {name: x[rows] for name, x in self.looks.items()})
             draw_xy(panel, points[rows, 0], points[rows, 1], "p", own, z=2)
 
 

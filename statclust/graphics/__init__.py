@@ -101,5 +101,5 @@ from statclust.graphics._shades import (
     write_in_cells,
 )
 from statclust.graphics._sheet import Sheet, Stretch, longest_text, size_in_points, text_lengths
-from statclust.graphics._symbols import line_style, sizes, symbol_collections, symbols
+from statclust.graphics._symbols import draw_dots, line_style, sizes, symbol_collections, symbols
 from statclust.graphics._texts import write_each

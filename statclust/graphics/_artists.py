@@ -8,6 +8,8 @@ import pandas as pd
 from matplotlib.artist import allow_rasterization
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
@@ -15,7 +17,11 @@ from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from statclust._core.frames import Floats
 from statclust._page import with_own_set
 
-_MOST_IN_ORDER, _BATCHES, _LEAST_STAMPED = 500, 20, 8
+# Stamping pays with so many symbols in all, and so many at a time.
+_MOST_UNSTAMPED, _LEAST_STAMPED = 500, 8
+# The last batch is the one that is seen best. Each before it is this much larger.
+_LAST_BATCH, _GROWTH = 150, 1.3
+_LEAST_PIECE, _MOST_PIECES = 500, 100
 
 
 class Outline(Path):
@@ -39,52 +45,81 @@ class Symbols(PathCollection):
     """
 
     set = with_own_set(PathCollection)
+    #: A stamp stands on a whole pixel, but on a third of one in this direction, as letters must.
+    finer = (0, 0)
 
     @allow_rasterization
     def draw(self, renderer: Any) -> None:
         is_picture = isinstance(renderer, RendererAgg) or self.get_rasterized()
-        styles = self._styles() if is_picture and self.get_visible() else None
-        if styles is None:
+        if not (is_picture and self.get_visible() and self._stamp(renderer)):
             super().draw(renderer)
-            return
-        paths, (faces, edges, areas, widths) = self.get_paths(), self._looks()
+
+    def _stamp(self, renderer: Any) -> bool:
+        """Whether they were for stamping here."""
+        paths, count = self.get_paths(), np.shape(self.get_offsets())[0]
+        is_restyled = self.get_array() is not None or self.get_path_effects() or self.get_hatch()
+        if count <= _MOST_UNSTAMPED or is_restyled or self.get_clip_path() is not None:
+            return False
+        own = self.get_facecolor(), self.get_edgecolor(), self.get_sizes(), self.get_linewidth()
+        looks = [*map(np.asarray, own), pd.factorize(np.array(list(map(id, paths))))[0]]
+        if not all(map(len, looks)) or {len(values) for values in looks} - {1} != {count}:
+            return False
         places = self.get_offset_transform().transform(self.get_offsets())
-        pen, as_they_are = renderer.new_gc(), IdentityTransform()
+        thirds = np.round(2.99 * (places - np.floor(places + 0.5)) @ self.finer)
+        table = np.column_stack([thirds, *(values for values in looks if len(values) > 1)])
+        # No two different rows have the same sum of these multiples.
+        keys = pd.factorize(table @ np.pi ** np.arange(table.shape[1]), use_na_sentinel=False)[0]
+        if len(looks[0]) > 1 or len(looks[1]) > 1:
+            earliness = np.log1p(np.arange(count)[::-1] * (_GROWTH - 1) / _LAST_BATCH)
+            keys -= count * (earliness / np.log(_GROWTH)).astype(np.int64)
+        order = np.argsort(keys, kind="stable")
+        starts = np.flatnonzero(np.diff(keys[order])) + 1
+        if len(starts) * _LEAST_STAMPED > count:
+            return False
+        pen, unit = renderer.new_gc(), self.figure.dpi / 72
         pen.set_clip_rectangle(self.get_clip_box() if self.get_clip_on() else None)
-        pen.set_snap(self.get_snap())
+        pen.set_antialiased(np.all(self.get_antialiased()))
+        pen.set_snap(False)
         pen.set_joinstyle("round")
         pen.set_capstyle("round")
-        keys = np.arange(len(places)) * _BATCHES // len(places) * len(places) + styles
-        order = np.argsort(keys, kind="stable")
-        for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
-            path, face, edge, area, width = (
-                values[rows[0] % len(values)] for values in (paths, faces, edges, areas, widths)
-            )
+        # Agg stamps at the middle of a pixel. Letters are sharper from its corner.
+        corner = np.multiply((-0.5, 0.5), any(self.finer))
+        for rows in np.split(order, starts):
+            face, edge, area, width, path = (x[rows[0] % len(x)] for x in (*looks[:4], paths))
             pen.set_foreground(tuple(edge), isRGBA=True)
             pen.set_linewidth(width if edge[3] else 0)
-            size = Affine2D().scale(area**0.5 * self.figure.dpi / 72)  # type: ignore[union-attr]
-            renderer.draw_markers(pen, path, size, Path(places[rows]), as_they_are, tuple(face))
+            shape = Affine2D(self.get_transform().get_matrix()).scale(unit * area**0.5)
+            shape.translate(*np.multiply(self.finer, thirds[rows[0]] / 3) + corner)
+            spots = Path(places[rows])
+            renderer.draw_markers(pen, path, shape, spots, IdentityTransform(), tuple(face))
         pen.restore()
         self.stale = False
+        return True
 
-    def _looks(self) -> list[Any]:
-        found = self.get_facecolor(), self.get_edgecolor(), self.get_sizes(), self.get_linewidth()
-        return [np.asarray(values) for values in found]
 
-    def _styles(self) -> Any:
-        """A number for each symbol's style, or None if they are not for stamping here."""
-        count, looks = len(self.get_offsets()), self._looks()  # type: ignore[arg-type]
-        is_restyled = self.get_array() is not None or self.get_path_effects() or self.get_hatch()
-        if count <= _MOST_IN_ORDER or is_restyled or self.get_clip_path() is not None:
-            return None
-        looks.append(pd.factorize(np.array(list(map(id, self.get_paths()))))[0])
-        varied = [values for values in looks if len(values) != 1]
-        if not varied or any(len(values) != count for values in varied):
-            return None
-        table = np.column_stack(varied)
-        # No two different rows have the same sum of these multiples.
-        styles, distinct = pd.factorize(table @ np.pi ** np.arange(table.shape[1]))
-        return styles if len(distinct) * _BATCHES * _LEAST_STAMPED <= count else None
+class LongLine(Line2D):
+    """Drawn in pieces, since Agg takes five times as long over a line that often doubles back.
+
+    Matplotlib's ``agg.path.chunksize`` would lose a point at each cut.
+    """
+
+    set = with_own_set(Line2D)
+
+    @allow_rasterization
+    def draw(self, renderer: Any) -> None:
+        x, y = map(np.asarray, self.get_data(orig=False))
+        # The cuts would show in dashes, or where the colour is translucent.
+        is_plain = not self.is_dashed() and to_rgba(self.get_color(), self.get_alpha())[3] == 1
+        if len(x) < 4 * _LEAST_PIECE or not is_plain or not isinstance(renderer, RendererAgg):
+            super().draw(renderer)
+            return
+        step, piece = max(_LEAST_PIECE, len(x) // _MOST_PIECES), Line2D([], [], figure=self.figure)
+        piece.update_from(self)
+        piece.set(antialiased=self.get_antialiased(), snap=bool(self.get_snap()))
+        for start in range(0, len(x) - 1, step):
+            piece.set_data(x[start : start + step + 1], y[start : start + step + 1])
+            piece.draw(renderer)
+        self.stale = False
 
 
 class PaperLines(LineCollection):

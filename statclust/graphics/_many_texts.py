@@ -17,10 +17,12 @@ from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
 from statclust._core.frames import Floats, Ints
 from statclust._page import TextBundle, with_own_set
-from statclust.graphics._artists import Outline
+from statclust.graphics._artists import Outline, Symbols
 from statclust.graphics._texts import Labels
 
 _SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
+# The letters of a slanting line would not stay in line as stamps.
+_DIRECTIONS = {0.0: (1, 0), 90.0: (0, 1)}
 
 
 class ManyTexts(TextBundle):
@@ -63,19 +65,22 @@ class ManyTexts(TextBundle):
         rows, sizes, inks = self.type.owners, self.labels.sizes, self.labels.inks
         starts = self.lefts[rows] + self.type.starts + 1j * self._levels(renderer)[0]
         corners = self._in_pixels(starts, rows)
-        letters = PathCollection(
+        direction = _DIRECTIONS.get(self.model.get_rotation() % 180)
+        letters = (PathCollection if direction is None else Symbols)(
             self.type.outlines,
             sizes[:1] ** 2 if (sizes == sizes[0]).all() else sizes[rows] ** 2,
             offsets=np.column_stack([corners.real, corners.imag]),
             offset_transform=IdentityTransform(),
             transform=Affine2D().rotate_deg(self.model.get_rotation()),
-            facecolors=inks[rows],
-            edgecolors="none",
+            facecolors=inks[:1] if (inks == inks[0]).all() else inks[rows],
+            edgecolors=[(0, 0, 0, 0)],
+            linewidths=0,
             alpha=self.get_alpha(),
             antialiaseds=self.model.get_antialiased(),
             snap=False,
         )
         letters.set(figure=self.figure, clip_box=self.get_clip_box(), clip_on=self.get_clip_on())
+        letters.finer = direction  # type: ignore[attr-defined]
         letters.draw(renderer)
 
     def boxes(self, renderer: Any) -> Floats:

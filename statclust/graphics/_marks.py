@@ -83,11 +83,14 @@ def draw_arrows(
 
 def draw_xy(ax: "Axes", x: Floats, y: Floats, type: str, pars: Pars, z: float = ON_TOP) -> None:
     """Missing values have no symbol, and break the lines."""
-    from statclust.graphics._artists import PaperLines, lines_between
+    from statclust.graphics._artists import LongLine, PaperLines, lines_between
 
     points, scale = np.column_stack([x, y]), magnification(ax)
     if type in _STEPS:
-        ax.plot(x, y, drawstyle=_STEPS[type], **first_line_style(pars), **layer(pars, z))
+        ax.add_line(
+            LongLine(x, y, drawstyle=_STEPS[type], **first_line_style(pars), **layer(pars, z))
+        )
+        ax.autoscale(None)
     elif type in "bc":
         joins = partial(lines_between, points, scale * LINE / 2)
         ax.add_collection(PaperLines(joins, **line_styles(pars, 1), **layer(pars, z)), False)

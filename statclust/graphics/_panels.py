@@ -22,9 +22,13 @@ def pairs_panels(
     *,
     gap: float = 1,
     from_top: bool = True,
+    has_lower: bool = True,
 ) -> dict[tuple[int, int], "Axes"]:
-    """Divide `ax` as R's `pairs` does. The panels are keyed by their dimensions, across and up."""
-    from statclust.graphics._ticks import InnerTicks
+    """Divide `ax` as R's `pairs` does. The panels are keyed by their dimensions, across and up.
+
+    Every row and column has numbers once. They stand by the lower panels, if those are to be seen.
+    """
+    from matplotlib.ticker import NullLocator
 
     count = len(names)
     if count > most:
@@ -37,22 +41,31 @@ def pairs_panels(
     for up, across in np.ndindex(count, count):
         row = up if from_top else count - 1 - up
         panel = ax.inset_axes((across / count, 1 - row / count - side, side, side))
-        panel.set_in_layout(bool({up, across} & {0, count - 1}))
-        # Every row and column needs numbers once, and the diagonal has none to show.
-        is_corner = (up, across) == (0, count - 1)
-        panel.tick_params(
-            labelsize=_TICK_SIZE,
-            length=2,
-            labelleft=across == 0,
-            labelright=is_corner,
-            labelbottom=up == count - 1 if from_top else is_corner,
-            labeltop=is_corner if from_top else up == count - 1,
-        )
+        panel.xaxis.set_major_locator(NullLocator())
+        panel.yaxis.set_major_locator(NullLocator())
+        panel.set_in_layout(False)
         if up == across:
-            panel.set(xticks=[], yticks=[])
             panel.text(0.5, 0.5, names[up], ha="center", va="center", **text_style(names))
         else:
-            panel.xaxis.set_major_locator(InnerTicks(_TICK_SIZE))
-            panel.yaxis.set_major_locator(InnerTicks(_TICK_SIZE))
             panels[across, up] = panel
+    last, (first_side, last_side) = count - 1, ("top", "bottom")[:: 1 if from_top else -1]
+    for j in range(last):
+        if has_lower:
+            _number(panels[j, last], last_side)
+            _number(panels[0, j + 1], "left")
+        if not has_lower or j == last - 1:
+            _number(panels[j + 1, 0], first_side)
+        if not has_lower or j == 0:
+            _number(panels[last, j], "right")
     return panels
+
+
+def _number(panel: "Axes", side: str) -> None:
+    from statclust.graphics._ticks import InnerTicks
+
+    sides = ("bottom", "top") if side in ("bottom", "top") else ("left", "right")
+    axis = panel.xaxis if "top" in sides else panel.yaxis
+    axis.set_major_locator(InnerTicks(_TICK_SIZE))
+    shown = {prefix + name: name == side for name in sides for prefix in ("", "label")}
+    axis.set_tick_params(labelsize=_TICK_SIZE, length=2, **shown)
+    panel.set_in_layout(True)

@@ -59,7 +59,9 @@ def sizes(argument: str, given: Any) -> Floats:
     if isinstance(given, int | float) and 0 <= given < math.inf:
         return np.array([given], dtype=np.float64)
     try:
-        found = pd.Series(settings(given)).to_numpy(dtype=np.float64, na_value=np.nan)
+        found = settings(given)
+        if found.dtype != np.float64:
+            found = pd.Series(found).to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError):
         found = np.empty(0)
     if not len(found) or (found < 0).any() or np.isinf(found).any():
@@ -94,6 +96,11 @@ def symbols(
     return drawn
 
 
+def draw_dots(ax: "Axes", x: Any, y: Any, area: float, inks: Any, alpha: float) -> None:
+    """As ``ax.scatter`` would draw them, but quickly, and as an image in a PDF if they are many."""
+    symbols(ax, x, y, 16, inks, cex=area**0.5 / (2 * _RADIUS), lwd=0, alpha=alpha, zorder=1)
+
+
 def symbol_collections(
     places: Floats, pch: Any, col: Any, bg: Any, cex: Any, lwd: Any
 ) -> list["PathCollection"]:
@@ -104,7 +111,13 @@ def symbol_collections(
 
     kinds, distinct = distinct_settings("pch", pch)
     shapes = [_symbol(value) for value in distinct]
-    looks = kinds, colour_rows("col", col), colour_rows("bg", bg), sizes("cex", cex), sizes("lwd", lwd)
+    looks = (
+        kinds,
+        colour_rows("col", col),
+        colour_rows("bg", bg),
+        sizes("cex", cex),
+        sizes("lwd", lwd),
+    )
     count = 1 if all(len(values) == 1 for values in looks) else len(places)
     kinds, ink, fill, scales, widths = (recycled(values, count) for values in looks)
     paint = np.array([paint for _, paint in shapes])

@@ -18,6 +18,7 @@ from statclust.graphics import (
     FRAME_PARS,
     ON_TOP,
     Pars,
+    add_shape,
     axes_or_new_page,
     colour_rows,
     draw_axis,
@@ -227,6 +228,7 @@ def boxplot(
         waist = fit.conf[:, j] if notch else None
         staple = finite_number("staplewex", staplewex) * halves[j]
         painter.draw(places[j], halves[j], staple, fit.stats[:, j], waist, inks[j], fills[j])
+    painter.draw_lines()
     if outline and len(fit.out):
         owners = fit.group.astype(np.int64) - 1
         painter.mark(places[owners], fit.out, inks[owners], owners)
@@ -337,30 +339,37 @@ class _Painter:
     def __init__(self, ax: Axes, style: Pars, horizontal: bool, z: float, lty: Any) -> None:
         self.ax, self.style, self.z, self.lty = ax, style, z, lty
         self.step = -1 if horizontal else 1
+        self.plain = line_style(lty or 1, style.lwd) | layer(style, z)
+        #: For each colour, the points of its boxes' whiskers, staples and medians.
+        self.strokes: dict[tuple[float, ...], list[Floats]] = {}
 
     def draw(
         self, at: float, half: float, staple: float, stats: Floats, waist: Any, ink: Any, fill: Any
     ) -> None:
+        from matplotlib.patches import Polygon
+
         least, low, median, high, most = stats
         inner = half if waist is None else half / 2
         side = [(half, low), (half, high)]
         if waist is not None:
             side[1:1] = [(half, waist[0]), (inner, median), (half, waist[1])]
         outline = np.array([*((at + x, y) for x, y in side), *((at - x, y) for x, y in side[::-1])])
-        plain = line_style(self.lty or 1, self.style.lwd) | layer(self.style, self.z)
-        self.ax.fill(*outline.T[:: self.step], facecolor=fill, edgecolor=ink, **plain)
+        add_shape(self.ax, Polygon(outline[:, :: self.step], fc=fill, ec=ink, **self.plain))
         gap = np.nan
-        for across, up, style in (
-            (
-                [0, 0, gap, 0, 0],
-                [least, low, gap, high, most],
-                line_style(self.lty or 2, self.style.lwd),
-            ),
-            ([-staple, staple, gap, -staple, staple], [least, least, gap, most, most], {}),
-            ([-inner, inner], [median, median], line_style(1, 3 * self.style.lwd)),
-        ):
-            points = [at + np.array(across), np.array(up)][:: self.step]
-            self.ax.plot(*points, color=ink, solid_capstyle="butt", **plain | style)
+        strokes = np.array([
+            [[0, 0, gap, 0, 0, gap], [least, low, gap, high, most, gap]],
+            [[-staple, staple, gap, -staple, staple, gap], [least, least, gap, most, most, gap]],
+            [[-inner, inner, *[gap] * 4], [median] * 6],
+        ])  # fmt: skip
+        strokes[:, 0] += at
+        self.strokes.setdefault(tuple(ink), []).append(strokes)
+
+    def draw_lines(self) -> None:
+        lwd, plain = self.style.lwd, self.plain | {"solid_capstyle": "butt", "snap": True}
+        styles = line_style(self.lty or 2, lwd), {}, line_style(1, 3 * lwd)
+        for ink, strokes in self.strokes.items():
+            for points, style in zip(np.concatenate(strokes, axis=2), styles, strict=True):
+                self.ax.plot(*points[:: self.step], color=ink, **plain | style)
 
     def mark(self, at: Floats, values: Floats, inks: Floats, owners: Any) -> None:
         """Each setting of the symbols has a value for each group."""

@@ -3,6 +3,7 @@
 import gc
 import io
 import weakref
+from collections import Counter
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -78,7 +79,9 @@ def test_settings_are_recycled_and_follow_a_subset():
 
 def test_many_points_keep_their_looks():
     ax = sc.plot(np.arange(9000), pch=[1, 2, 3], col=[1, 2])
-    assert [len(x.get_offsets()) for x in ax.collections] == [1500] * 6
+    (marks,) = ax.collections
+    looks = zip(map(id, marks.get_paths()), map(tuple, marks.get_edgecolor()), strict=True)
+    assert list(Counter(looks).values()) == [1500] * 6
 
 
 def test_asp_and_reversed_limits():

@@ -135,7 +135,10 @@ def test_the_ticks_of_panels_are_apart(show):
     ax = show()
     drawn(ax)
     panels = [panel for panel in ax.child_axes if not panel.texts]
-    assert all(len(x.get_xticks()) >= 2 and len(x.get_yticks()) >= 2 for x in panels)
+    counts = [
+        len(ticks) for x in panels for ticks in (x.get_xticks(), x.get_yticks()) if len(ticks)
+    ]
+    assert len(counts) == 2 * len(ax.child_axes) ** 0.5 and min(counts) >= 2
     ticks = [text for x in panels for text in (*x.get_xticklabels(), *x.get_yticklabels())]
     assert_apart(ticks, ax.figure.bbox)
 

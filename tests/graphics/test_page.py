@@ -150,6 +150,31 @@ def test_bundled_labels_become_texts_in_their_places_when_asked_for(ask):
     assert np.array_equal(saved(bundled.figure, dpi=50), saved(separate.figure, dpi=50))
 
 
+def darkness(ax):
+    return 255 - np.asarray(saved(ax.figure, dpi=50).convert("L"), dtype=float)
+
+
+def test_labels_of_many_sizes_and_sides_are_one_artist_that_looks_like_the_texts():
+    ax = sc.plot([0, 14], [0, 14], type="n", axes=False, ann=False)
+    sc.text(MANY % 14, MANY // 14, ["Wow"] * len(MANY), cex=1 + MANY / 999, pos=MANY % 4 + 1)
+    (bundle,) = ax.artists
+    boxes, together = bundle.boxes(None), darkness(ax)
+    np.testing.assert_allclose(boxes, [x.get_window_extent().extents for x in ax.texts], atol=3)
+    assert np.corrcoef(together.ravel(), darkness(ax).ravel())[0, 1] > 0.7
+
+
+def test_in_a_large_cloud_no_colour_hides_the_others():
+    x, y = np.random.default_rng(0).random((2, 20_000))
+    middle = darkness(sc.plot(x, y, pch=19, col=["black", "white"]))[100:250, 100:250]
+    assert 0.35 < middle.mean() / 255 < 0.65
+
+
+def test_a_long_line_loses_no_point_where_it_is_cut():
+    y = np.arange(3001) % 500 == 0
+    row = darkness(sc.plot(y * 1.0, type="l", axes=False, ann=False))[120] > 50
+    assert (np.diff(row.astype(int)) == 1).sum() == y.sum()
+
+
 def test_letters_that_join_are_left_to_matplotlib():
     ax = sc.plot(MANY, MANY)
     sc.text(MANY, MANY, ["e\N{COMBINING ACUTE ACCENT}"] * len(MANY))

@@ -59,10 +59,10 @@ class Names:
         size = min(fitted_size(self.cex, 0.9 * cell * slant), self.largest)
         return max(size, min(_SMALLEST_NAME, POINT_SIZE * self.cex))
 
-    def room(self, grid: Grid, cell: float) -> Floats:
-        """In points, on the left, on top and on the right."""
+    def room(self, lengths: Floats, cell: float) -> Floats:
+        """In points, on the left, on top and on the right. `lengths` are of names of size 1."""
         size, angle = self.size(cell), math.radians(self.angle)
-        across, up = (longest_text(names, size) for names in self.rows_and_columns(grid))
+        across, up = lengths * size
         gap = self.offset * size + 2
         top = up * abs(math.sin(angle)) + size * abs(math.cos(angle)) + gap if up else 0
         return np.array([across + gap if across else 0, top, up * max(math.cos(angle), 0)])
@@ -173,8 +173,9 @@ def make_room(ax: Axes, grid: Grid, names: Names, legend: Legend, mar: Floats) -
         below, right = below + letters * (legend.offset + 1), right + letters
     sides = np.ptp(box, axis=0)
     cell = (page / sides).min()
+    lengths = np.array([longest_text(each, 1) for each in names.rows_and_columns(grid)])
     for _ in range(4):
-        before, top, after = names.room(grid, cell)
+        before, top, after = names.room(lengths, cell)
         lows = np.array([left + before, below])
         highs = np.array([max(right, after - cell / 2), above + top])
         cell = (np.maximum(page - lows - highs, 0.25 * page) / sides).min()

@@ -20,6 +20,7 @@ from statclust.graphics import (
     MOST_LABELS,
     axes_or_new_page,
     colours,
+    draw_dots,
     drawing_on,
     font_size,
     framed,
@@ -169,7 +170,7 @@ def plot_lda(
             write_labels(each, across, up, [names[code] for code in training.codes], size, inks)
         else:
             dots = (size / (2 if len(scores) <= MOST_LABELS else 5)) ** 2
-            each.scatter(across, up, dots, inks, linewidths=0, alpha=0.7)
+            draw_dots(each, across, up, dots, inks, 0.7)
         if centroids:
             _mark_centroids(
                 each, centres[:, pair[0]], centres[:, pair[1]], fills, names if count == 2 else []
@@ -318,7 +319,7 @@ def _draw_scores(fit: LDA, ax: Any, say: Say) -> None:
         return
     (fills, inks), names = _colours(fit, None), [*map(label_text, fit.training.groups)]
     dots = 20 if len(scores) <= MOST_LABELS else 3
-    ax.scatter(scores[:, 0], scores[:, 1], dots, inks, linewidths=0, alpha=0.7)
+    draw_dots(ax, scores[:, 0], scores[:, 1], dots, inks, 0.7)
     _mark_centroids(ax, centres[:, 0], centres[:, 1], fills, names)
     ax.set_aspect("equal", "datalim")
     set_titles(ax, None, xlab, ylab)

@@ -257,10 +257,10 @@ def _draw_plane(
     doubt = fit.uncertainty.to_numpy() / max(fit.uncertainty.max(), 1e-12)
     for cluster, (ink, shape) in enumerate(zip(*marks, strict=True)):
         own = fit.classification.to_numpy() == cluster
-        if what == "uncertainty":
+        if what == "uncertainty" and own.any():
             sizes, opacity = zoom * (2 + 10 * doubt[own]) ** 2, 0.4 + 0.5 * doubt[own]
             across, up = points[own].T
-            ax.scatter(across, up, sizes, color=ink, alpha=opacity if own.any() else 1, lw=0)
+            ax.scatter(across, up, sizes, color=ink, alpha=opacity, lw=0)
         elif own.any():
             size = zoom**0.5 if cluster else 0.5 * zoom**0.5
             draw_symbols(ax, points[own, 0], points[own, 1], shape, [ink], cex=size)

@@ -18,6 +18,7 @@ from statclust.graphics import (
     axis_ticks,
     chosen_dimensions,
     draw_arrows,
+    draw_dots,
     graphical,
     limits,
     pairs_panels,
@@ -155,7 +156,7 @@ def draw_cases(ax: Axes, places: Floats, marks: Marks) -> None:
         if marks.pos is not None and len(rows) <= MOST_LABELS:
             write_beside(ax, places[rows], names, marks.size, inks, marks.pos)
     elif len(rows) > MOST_LABELS:
-        ax.scatter(places[rows, 0], places[rows, 1], 4, inks, linewidths=0, alpha=0.6)
+        draw_dots(ax, places[rows, 0], places[rows, 1], 4, inks, 0.6)
     elif len(rows) > _MOST_MOVED or _is_crowded(ax, places[rows], names, marks.size):
         write_labels(ax, places[rows, 0], places[rows, 1], names, marks.size, inks)
     elif len(rows):
