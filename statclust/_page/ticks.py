@@ -112,7 +112,7 @@ class _StampedAxis(Axis):
         self._is_label_placed = True
         super().set_label_coords(*args, **options)
 
-    @allow_rasterization
+    @allow_rasterization  # type: ignore[untyped-decorator]
     def draw(self, renderer: Any) -> None:
         if not self.get_visible():
             return

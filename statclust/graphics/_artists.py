@@ -48,7 +48,7 @@ class Symbols(PathCollection):
     #: A stamp stands on a whole pixel, but on a third of one in this direction, as letters must.
     finer = (0, 0)
 
-    @allow_rasterization
+    @allow_rasterization  # type: ignore[untyped-decorator]
     def draw(self, renderer: Any) -> None:
         is_picture = isinstance(renderer, RendererAgg) or self.get_rasterized()
         if not (is_picture and self.get_visible() and self._stamp(renderer)):
@@ -105,7 +105,7 @@ class LongLine(Line2D):
 
     set = with_own_set(Line2D)
 
-    @allow_rasterization
+    @allow_rasterization  # type: ignore[untyped-decorator]
     def draw(self, renderer: Any) -> None:
         x, y = map(np.asarray, self.get_data(orig=False))
         # The cuts would show in dashes, or where the colour is translucent.

@@ -1,7 +1,7 @@
 """Many labels as one artist. Each of Matplotlib's texts costs half a millisecond."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -13,16 +13,36 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ft2font import Kerning
 from matplotlib.text import Text
 from matplotlib.textpath import TextPath, text_to_path
-from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, ScaledTranslation
 
 from statclust._core.frames import Floats, Ints
 from statclust._page import TextBundle, with_own_set
 from statclust.graphics._artists import Outline, Symbols
-from statclust.graphics._texts import Labels
 
 _SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
 # The letters of a slanting line would not stay in line as stamps.
 _DIRECTIONS = {0.0: (1, 0), 90.0: (0, 1)}
+
+
+class Labels(NamedTuple):
+    """What each of several labels has of its own."""
+
+    places: Floats
+    texts: Any
+    inks: Floats
+    sizes: Floats
+    sides: Any
+    steps: Any
+
+    def settings(self, transform: Any, figure: Any) -> Iterator[dict[str, Any]]:
+        """The properties of each one's ``Text``, whose place is in the coordinates `transform`."""
+        moved = {0: transform}
+        for (x, y), text, ink, size, side, step in zip(*self, strict=True):
+            if step not in moved:
+                shift = ScaledTranslation(step.real / 72, step.imag / 72, figure.dpi_scale_trans)
+                moved[step] = transform + shift
+            look = {"color": tuple(ink), "size": size, "horizontalalignment": str(side)}
+            yield {"x": x, "y": y, "text": text, "transform": moved[step], **look}
 
 
 class ManyTexts(TextBundle):
@@ -99,7 +119,7 @@ class ManyTexts(TextBundle):
     def _levels(self, renderer: Any) -> Floats:
         """The heights of the baseline, foot and top above the anchor, in units of the size."""
         line = Text(text="x", fontproperties=self.model.get_fontproperties(), figure=self.figure)
-        line.set_size(size := float(np.median(self.labels.sizes)))
+        line.set_fontsize(size := float(np.median(self.labels.sizes)))
         foot = line.get_window_extent(renderer).y0
         line.set_verticalalignment(self.model.get_verticalalignment())
         low, high = line.get_window_extent(renderer).intervaly

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 #: R paints in order. Matplotlib does so among equals, and none of our plots' marks is this high.
 ON_TOP = 6
-_STEPS = {"l": "default", "o": "default", "s": "steps-post", "S": "steps-pre"}
+_STEPS: dict[str, Any] = {"l": "default", "o": "default", "s": "steps-post", "S": "steps-pre"}
 # A capital's height and a line's, in units of the font's size.
 _CAPITAL, _LEADING = 0.73, 1.2
 _ALIGNMENTS = {0: "left", 0.5: "center", 1: "right"}
@@ -90,7 +90,7 @@ def draw_xy(ax: "Axes", x: Floats, y: Floats, type: str, pars: Pars, z: float = 
         ax.add_line(
             LongLine(x, y, drawstyle=_STEPS[type], **first_line_style(pars), **layer(pars, z))
         )
-        ax.autoscale(None)
+        ax.autoscale(None)  # type: ignore[arg-type]
     elif type in "bc":
         joins = partial(lines_between, points, scale * LINE / 2)
         ax.add_collection(PaperLines(joins, **line_styles(pars, 1), **layer(pars, z)), False)

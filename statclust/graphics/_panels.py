@@ -67,5 +67,5 @@ def _number(panel: "Axes", side: str) -> None:
     axis = panel.xaxis if "top" in sides else panel.yaxis
     axis.set_major_locator(InnerTicks(_TICK_SIZE))
     shown = {prefix + name: name == side for name in sides for prefix in ("", "label")}
-    axis.set_tick_params(labelsize=_TICK_SIZE, length=2, **shown)
+    axis.set_tick_params("major", False, labelsize=_TICK_SIZE, length=2, **shown)
     panel.set_in_layout(True)

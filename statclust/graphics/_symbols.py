@@ -92,7 +92,7 @@ def symbols(
         ax.add_collection(collection, autolim=False)
     ax.update_datalim(places)
     # Unlike autoscale_view, this waits until the limits are needed.
-    ax.autoscale(None)
+    ax.autoscale(None)  # type: ignore[arg-type]
     return drawn
 
 

@@ -89,7 +89,7 @@ class RLabels(Formatter):
         model, reached = (model_ticks(axis) or axis.majorTicks)[0].label1, -np.inf
         is_along = model.get_rotation() == (0 if axis.axis_name == "x" else 90)
         for tick in np.argsort(places):
-            half = model.get_fontsize() * label_length(texts[tick], is_along) / 2
+            half = float(model.get_fontsize()) * label_length(texts[tick], is_along) / 2
             if places[tick] - half < reached:
                 texts[tick] = ""
             elif texts[tick]:

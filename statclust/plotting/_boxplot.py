@@ -224,10 +224,13 @@ def boxplot(
     if notch and ((fit.conf[0] < fit.stats[1]) | (fit.conf[1] > fit.stats[3])).any():
         warn(Term("Some notches reach beyond their boxes. Consider notch=False."))
     painter = _Painter(ax, style, horizontal, ON_TOP if add else 2, pars.get("lty"))
+    may_overlap = (np.diff(np.sort(places)) < 2 * halves.max()).any()
     for j in np.flatnonzero(fit.n):
         waist = fit.conf[:, j] if notch else None
         staple = finite_number("staplewex", staplewex) * halves[j]
         painter.draw(places[j], halves[j], staple, fit.stats[:, j], waist, inks[j], fills[j])
+        if may_overlap:
+            painter.draw_lines()
     painter.draw_lines()
     if outline and len(fit.out):
         owners = fit.group.astype(np.int64) - 1
@@ -365,11 +368,12 @@ class _Painter:
         self.strokes.setdefault(tuple(ink), []).append(strokes)
 
     def draw_lines(self) -> None:
-        lwd, plain = self.style.lwd, self.plain | {"solid_capstyle": "butt", "snap": True}
-        styles = line_style(self.lty or 2, lwd), {}, line_style(1, 3 * lwd)
+        plain: dict[str, Any] = self.plain | {"solid_capstyle": "butt", "snap": True}
+        styles = line_style(self.lty or 2, self.style.lwd), plain, line_style(1, 3 * self.style.lwd)
         for ink, strokes in self.strokes.items():
             for points, style in zip(np.concatenate(strokes, axis=2), styles, strict=True):
                 self.ax.plot(*points[:: self.step], color=ink, **plain | style)
+        self.strokes.clear()
 
     def mark(self, at: Floats, values: Floats, inks: Floats, owners: Any) -> None:
         """Each setting of the symbols has a value for each group."""

@@ -33,7 +33,7 @@ def is_dates(values: pd.Series) -> bool:
 
 def plot_values(given: Any, argument: str) -> Floats:
     """Numbers as they are, factors as their codes from 1, and dates as days since 1970."""
-    kind = getattr(given, "dtype", None)
+    kind: Any = getattr(given, "dtype", None)
     is_plain = type(given) in (np.ndarray, pd.Series) and isinstance(kind, np.dtype)
     if isinstance(given, float) or (is_plain and kind.kind in "fiu" and given.ndim == 1):
         return np.array(given, dtype=np.float64, ndmin=1)
