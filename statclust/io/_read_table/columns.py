@@ -140,8 +140,8 @@ class Columns:
         step = _CELLS_AT_ONCE // self.width + 1
 
         def read(top: int) -> None:
-            rows = self.firsts, self.counts, top, min(top + step, shape[1])
-            _read_words(words.letters, words.bounds, *rows, *rules)
+            bottom = min(top + step, shape[1])
+            _read_words(words.letters, words.bounds, self.firsts, self.counts, top, bottom, *rules)
 
         run_tasks("Converting", read, list(range(0, shape[1], step)))
         if types.max(initial=0) >= _EXTREME:
