@@ -122,7 +122,7 @@ def cov(x: Data, y: Data | None = None, use: str = "everything", method: str = "
 
 def cor_for_tests(x: pd.DataFrame, y: pd.DataFrame | None, use: str, method: str) -> Floats:
     """`cor`, with its checks and warnings, but R's last bit only for small tables."""
-    return _associate(x, y, use, method, True, _EXACT_FOR_TESTS).to_numpy(copy=True)
+    return _matrix(x, y, use, method, True, _EXACT_FOR_TESTS)[0]
 
 
 def quick_pearson(
@@ -141,29 +141,33 @@ def quick_pearson(
     return matrix
 
 
-def _associate(
-    x: Any, y: Any, use: str, method: str, correlate: bool, most_exact: int | None = None
-) -> Any:
+def _associate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
+    values, left, right = _matrix(x, y, use, method, correlate, _EXACT_PRODUCTS)
+    x_is_vector, y_is_vector = is_vector(x), y is not None and is_vector(y)
+    if x_is_vector and y_is_vector:
+        return float(values[0, 0])
+    rows, columns = None if x_is_vector else left.columns, None if y_is_vector else right.columns
+    return mark_matrix(pd.DataFrame(values, rows, columns, copy=False))
+
+
+def _matrix(
+    x: Any, y: Any, use: str, method: str, correlate: bool, most_exact: int
+) -> tuple[Floats, NumericTable, NumericTable]:
     job = "cor()" if correlate else "cov()"
     use = match_option("use", use, USES)
     method = match_option("method", method, ["pearson", "kendall", "spearman"])
-    x_is_vector, y_is_vector = is_vector(x), is_vector(y)
-    if y is None and x_is_vector:
+    if y is None and is_vector(x):
         raise StatclustError(f"{job} of one vector is undefined. Give y too, or a table as x.")
     if is_dask(x) or is_dask(y):
         values, left, right = _of_partitions(x, y, use, method, correlate, job)
     else:
-        limit = most_exact or _EXACT_PRODUCTS
-        values, left, right = _in_memory(x, y, use, method, correlate, job, limit)
+        values, left, right = _in_memory(x, y, use, method, correlate, job, most_exact)
     if correlate and len(left.index) >= 2:
         _blank_constant_columns(values, left, right)
         values.clip(-1.0, 1.0, out=values)
         if y is None and use != "pairwise.complete.obs":
             np.fill_diagonal(values, 1.0)
-    if x_is_vector and y_is_vector:
-        return float(values[0, 0])
-    rows, columns = None if x_is_vector else left.columns, None if y_is_vector else right.columns
-    return mark_matrix(pd.DataFrame(values, rows, columns, copy=False))
+    return values, left, right
 
 
 def _in_memory(
