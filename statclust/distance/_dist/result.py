@@ -129,11 +129,12 @@ class Dist(Result, NDArrayOperatorsMixin):
         n, kept = self.size, np.asarray(keep, dtype=bool)
         if kept.shape != (n,):
             raise StatclustError(f"keep must be True or False for each of the {n} rows.")
-        parts = [
-            self.values[row_offset(n, row) + row + 1 : row_offset(n, row) + n][kept[row + 1 :]]
-            for row in np.flatnonzero(kept).tolist()
-        ]
-        return replace(self, values=np.concatenate([[], *parts]), index=self.index[kept])
+        values, filled = np.empty(math.comb(np.count_nonzero(kept), 2)), 0
+        for row in np.flatnonzero(kept).tolist():
+            start = row_offset(n, row)
+            part = self.values[start + row + 1 : start + n][kept[row + 1 :]]
+            values[filled : filled + len(part)], filled = part, filled + len(part)
+        return replace(self, values=values, index=self.index[kept])
 
     def pair_at(self, position: int) -> list[int]:
         # The positions of the two rows whose distance is values[position].
