@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.factors import as_factor
-from statclust._core.frames import Ints, as_frame, is_numeric, matching_frame, name_items
+from statclust._core.frames import Ints, as_frame, is_numeric, matching_frame
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError
 from statclust._rformat import label_text
 from statclust.distance import Dist

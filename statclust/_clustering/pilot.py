@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statclust._clustering.cases import Cases
-from statclust._core.frames import Floats, Ints, Mask, name_items
+from statclust._core.frames import Floats, Ints, Mask
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError, warn
 from statclust.distance import Dist
 from statclust.reporting import Term

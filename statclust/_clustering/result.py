@@ -8,14 +8,8 @@ import pandas as pd
 
 from statclust._clustering.cases import Cases
 from statclust._clustering.partition import Partition
-from statclust._core.frames import (
-    Floats,
-    Ints,
-    NumericTable,
-    group_means,
-    matching_columns,
-    require_predictable,
-)
+from statclust._core.frames import Floats, Ints, NumericTable, matching_columns, require_predictable
+from statclust._core.rows import group_means
 from statclust._core.types import Data
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, mark_matrix

@@ -15,8 +15,9 @@ from typing_extensions import TypeAliasType
 
 import statclust
 from statclust._clustering.membership import Membership, clusters_of, read_clusters
+from statclust._core.alignment import labels_among
 from statclust._core.arguments import match_option, whole_number
-from statclust._core.frames import Mask, NumericTable, as_frame, is_vector, labels_among
+from statclust._core.frames import Mask, NumericTable, as_frame, is_vector
 from statclust._core.result import Result
 from statclust._entry.keywords import check_call, check_keywords, require_suitable
 from statclust._errors import ArgumentError, StatclustError

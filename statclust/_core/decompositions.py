@@ -11,15 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statclust._core.frames import (
-    LARGEST_SQUARABLE,
-    SMALLEST_SQUARABLE,
-    Floats,
-    Ints,
-    Mask,
-    name_items,
-)
+from statclust._core.frames import LARGEST_SQUARABLE, SMALLEST_SQUARABLE, Floats, Ints, Mask
 from statclust._core.large_matrices import is_positive_definite, nonzero_eigen
+from statclust._core.naming import name_items
 from statclust._core.work import row_blocks
 from statclust._entry.blas import blas_threads_for
 from statclust._errors import StatclustError

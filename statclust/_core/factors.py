@@ -8,15 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from statclust._core.frames import (
-    Floats,
-    Ints,
-    Mask,
-    as_series,
-    is_numeric,
-    labels_among,
-    name_items,
-)
+from statclust._core.alignment import labels_among
+from statclust._core.frames import Floats, Ints, Mask, as_series, is_numeric
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, label_text
 

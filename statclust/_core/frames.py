@@ -1,4 +1,4 @@
-"""Reading users' tables as numbers, and naming their rows and columns in messages."""
+"""Reading users' tables as numbers, and refusing those that a method cannot use."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from statclust._core.alignment import labels_among, same_labels
 from statclust._core.codes import as_codes
 from statclust._core.labelled import named_axis
+from statclust._core.naming import name_items
 from statclust._entry.intake import column_types, converted
 from statclust._errors import StatclustError
-from statclust._rformat import is_default_axis, label_text, mark_matrix
-from statclust.reporting import Term, sentences
+from statclust._rformat import is_default_axis, mark_matrix
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -139,55 +140,6 @@ def column_ranges(values: Floats) -> Floats:
     """Missing cells aside."""
     with np.errstate(over="ignore", invalid="ignore"):
         return np.asarray(np.fmax.reduce(values) - np.fmin.reduce(values))
-
-
-def name_items(noun: str, axis: pd.Index, which: ArrayLike, most: int = 6) -> Term:
-    """For instance "rows 1 and 3" or "column 'age'". `which` is a mask or positions.
-
-    Errors are not translated, so only the nouns that warnings use have Chinese lines.
-    """
-    positions = np.arange(len(axis))[np.asarray(which)]
-    if is_default_axis(axis):
-        names = [str(position + 1) for position in positions[:most]]
-    else:
-        names = [repr(label_text(axis[position])) for position in positions[:most]]
-    if len(positions) > most:
-        shown: str = Term(
-            "{} and {:,} more", sentences.in_a_row(names[:-1]), len(positions) - most + 1
-        )
-    else:
-        shown = and_list(names)
-    return Term(noun + ("s {}" if len(positions) > 1 else " {}"), shown)
-
-
-def labels_among(labels: pd.Index, others: pd.Index) -> Mask:
-    """Like `isin`, which fails if the two are not nested alike."""
-    if labels.nlevels != others.nlevels:
-        labels, others = (axis.to_flat_index().astype(object) for axis in (labels, others))
-    return labels.isin(others)
-
-
-def same_labels(first: pd.Index, second: pd.Index) -> bool:
-    """True if each label of one is once in the other, in whatever order."""
-    if len(first) != len(second) or not first.is_unique:
-        return False
-    return bool(first.equals(second) or labels_among(first, second).all())
-
-
-def refuse_reordered(first: pd.Index, second: pd.Index, what: str) -> None:
-    """For things that can only pair up by position."""
-    if not first.equals(second) and len(first) == len(second) and labels_among(first, second).all():
-        raise StatclustError(f"{what} have the same rows in different orders. Sort them alike.")
-
-
-def and_list(items: Sequence[object]) -> str:
-    return sentences.listed([x if isinstance(x, Term) else str(x) for x in items], len(items))
-
-
-def name_list(labels: Any, quote: bool = True, most: int = 30) -> str:
-    """For a note, in any language: the first of them between commas, and "…" for the rest."""
-    texts = [repr(str(label_text(x))) if quote else label_text(x) for x in labels[:most]]
-    return ", ".join([*texts, "…"] if len(labels) > most else texts)
 
 
 def is_dask(x: Any) -> bool:
@@ -442,26 +394,3 @@ def _named_columns(frame: pd.DataFrame, columns: pd.Index, argument: str) -> pd.
     if (absent := ~labels_among(columns, frame.columns)).any():
         raise StatclustError(f"{argument} lacks {name_items('column', columns, absent)}.")
     return frame[list(columns)]
-
-
-def distinct_rows(values: Floats) -> Ints:
-    """The position of each different row's first appearance."""
-    # Rows are compared as bytes, so -0 becomes 0, and all missing values alike.
-    plain = np.add(values, 0.0, order="C")
-    plain[np.isnan(plain)] = np.nan
-    rows = plain.view(f"V{plain.itemsize * plain.shape[1]}").ravel().tolist()
-    earliest = dict(zip(reversed(rows), range(len(rows) - 1, -1, -1), strict=True))
-    if len(earliest) == len(rows):
-        return np.arange(len(rows))
-    return np.sort(np.fromiter(earliest.values(), np.int64))
-
-
-def group_sums(x: Floats, labels: Ints, count: int = 0) -> Floats:
-    """A row for each label from 0, and at least `count` rows."""
-    return np.column_stack([np.bincount(labels, column, count) for column in x.T])
-
-
-def group_means(x: Floats, labels: Ints, count: int) -> Floats:
-    """NaN for a group with no case."""
-    with np.errstate(invalid="ignore"):
-        return group_sums(x, labels, count) / np.bincount(labels, minlength=count)[:, None]

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.codes import as_codes
-from statclust._core.frames import Floats, name_items, numeric_vector
+from statclust._core.frames import Floats, numeric_vector
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError
 
 

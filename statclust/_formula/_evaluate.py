@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
+from statclust._core.alignment import same_labels
 from statclust._core.factors import lined_up
-from statclust._core.frames import as_frame, as_series, is_vector, same_labels
+from statclust._core.frames import as_frame, as_series, is_vector
 from statclust._entry.intake import converted
 from statclust._entry.keywords import suggestion
 from statclust._errors import StatclustError

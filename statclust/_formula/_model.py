@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import labels_among
 from statclust._core.arguments import match_option
 from statclust._core.factors import lined_up
 from statclust._core.frames import (
@@ -13,17 +14,15 @@ from statclust._core.frames import (
     Ints,
     Mask,
     NumericTable,
-    and_list,
     as_frame,
     as_series,
     is_squarable,
     is_vector,
-    labels_among,
     matching_columns,
-    name_items,
     numeric_table,
     refuse_unsquarable,
 )
+from statclust._core.naming import and_list, name_items
 from statclust._errors import StatclustError, warn
 from statclust._formula._design import Design, learn_design, picked, variable
 from statclust._formula._evaluate import Columns

@@ -17,7 +17,8 @@ from statclust._core.dask.tasks import (
     no_rows,
     side_by_side,
 )
-from statclust._core.frames import NumericTable, and_list, numeric_table
+from statclust._core.frames import NumericTable, numeric_table
+from statclust._core.naming import and_list
 from statclust._errors import StatclustError, warn
 from statclust._formula._design import Design
 from statclust._formula._evaluate import Columns

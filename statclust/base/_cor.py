@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import refuse_reordered
 from statclust._core.arguments import match_option
 from statclust._core.dask.table import PartitionedTable, any_table
 from statclust._core.dask.tasks import dask_frame, side_by_side
@@ -21,7 +22,6 @@ from statclust._core.frames import (
     is_dask,
     is_vector,
     numeric_table,
-    refuse_reordered,
     refuse_unsquarable,
 )
 from statclust._core.memory import require_memory

@@ -12,8 +12,9 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
 from statclust._core.extended import vector_sum
-from statclust._core.frames import and_list, as_frame, as_series, is_vector, numeric_table
+from statclust._core.frames import as_frame, as_series, is_vector, numeric_table
 from statclust._core.memory import require_memory
+from statclust._core.naming import and_list
 from statclust._core.result import PrintsAsR, Result
 from statclust._errors import StatclustError
 from statclust._rformat import column_values, is_default_axis, label_text, mark_matrix, r_type

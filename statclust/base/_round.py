@@ -16,8 +16,9 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import finite_number
-from statclust._core.frames import Floats, as_frame, as_series, is_numeric, is_vector, name_items
+from statclust._core.frames import Floats, as_frame, as_series, is_numeric, is_vector
 from statclust._core.kernels import kernel
+from statclust._core.naming import name_items
 from statclust._core.result import Result
 from statclust._core.types import Data
 from statclust._entry.intake import column_types

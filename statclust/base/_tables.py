@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statclust._core.frames import as_frame, labels_among
+from statclust._core.alignment import labels_among
+from statclust._core.frames import as_frame
 from statclust._core.result import report_items
 from statclust._core.table_parts import nested, texts, variable_names
 from statclust._entry.labels import labels_of

@@ -9,7 +9,8 @@ import pandas as pd
 
 import statclust as sc
 from statclust._core.codes import as_codes
-from statclust._core.frames import is_numeric, name_list, numeric_table
+from statclust._core.frames import is_numeric, numeric_table
+from statclust._core.naming import name_list
 from statclust._core.roles import is_continuous, is_id, is_measurement, is_suitable
 from statclust._errors import StatclustError
 from statclust._methods import METHODS

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import refuse_reordered
 from statclust._core.arguments import finite_number
 from statclust._core.frames import (
     Floats,
     matching_columns,
-    name_items,
     numeric_table,
-    refuse_reordered,
     require_complete,
     require_predictable,
 )
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError
 from statclust.distance import (
     Dist,

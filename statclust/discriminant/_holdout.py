@@ -6,7 +6,8 @@ import pandas as pd
 from statclust._core.arguments import finite_number
 from statclust._core.codes import as_labels
 from statclust._core.factors import as_factor
-from statclust._core.frames import as_series, name_items
+from statclust._core.frames import as_series
+from statclust._core.naming import name_items
 from statclust._core.types import Vector
 from statclust._errors import StatclustError
 from statclust.base import own_stream, sample

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import same_labels
 from statclust._core.arguments import flag
 from statclust._core.decompositions import require_full_rank
 from statclust._core.frames import (
@@ -13,7 +14,6 @@ from statclust._core.frames import (
     is_vector,
     matching_columns,
     numeric_table,
-    same_labels,
     square_table,
 )
 from statclust._core.types import Data, Numbers

@@ -8,15 +8,8 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, flag
 from statclust._core.factors import codes_and_levels, lined_up
-from statclust._core.frames import (
-    Floats,
-    Ints,
-    as_series,
-    is_numeric,
-    is_vector,
-    name_list,
-    numeric_table,
-)
+from statclust._core.frames import Floats, Ints, as_series, is_numeric, is_vector, numeric_table
+from statclust._core.naming import name_list
 from statclust._core.types import Data, Names, Vector
 from statclust._errors import StatclustError
 from statclust._rformat import axis_labels, label_text

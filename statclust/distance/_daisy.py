@@ -18,9 +18,9 @@ from statclust._core.frames import (
     has_missing,
     is_numeric,
     is_vector,
-    name_items,
     numeric_table,
 )
+from statclust._core.naming import name_items
 from statclust._core.result import Result, as_r_lists, summary
 from statclust._core.types import Data, Names
 from statclust._errors import StatclustError, warn

@@ -12,12 +12,12 @@ from statclust._core.frames import (
     LARGEST_SQUARABLE,
     NumericTable,
     as_frame,
-    name_items,
     numeric_table,
     refuse_unsquarable,
     require_numeric,
 )
 from statclust._core.memory import require_memory
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError, warn
 from statclust.distance._daisy import Dissimilarity, mad_scaled, numeric_dissimilarities
 from statclust.distance._dist.pairs import refuse_vanishing

@@ -12,15 +12,9 @@ from statclust._clustering.cases import coordinates
 from statclust._clustering.pilot import pilot_of
 from statclust._clustering.result import common_parts
 from statclust._clustering.views import Listing, own_listings
+from statclust._core.alignment import refuse_reordered
 from statclust._core.arguments import finite_number, flag, whole_number
-from statclust._core.frames import (
-    Floats,
-    Ints,
-    NumericTable,
-    as_frame,
-    numeric_vector,
-    refuse_reordered,
-)
+from statclust._core.frames import Floats, Ints, NumericTable, as_frame, numeric_vector
 from statclust._core.types import Data
 from statclust._entry.keywords import suggestion
 from statclust._errors import StatclustError

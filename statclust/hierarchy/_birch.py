@@ -11,8 +11,9 @@ from statclust._clustering.plots import Plane, mark, overlay
 from statclust._clustering.result import Clustering, common_parts, from_one, numbers_by_first_case
 from statclust._clustering.views import Listing, own_listings
 from statclust._core.arguments import cluster_count, finite_number, whole_number
-from statclust._core.frames import Floats, Ints, NumericTable, group_means
+from statclust._core.frames import Floats, Ints, NumericTable
 from statclust._core.memory import require_memory
+from statclust._core.rows import group_means
 from statclust._core.types import Axes, Data
 from statclust._core.work import Progress, row_ranges
 from statclust._errors import StatclustError

@@ -12,9 +12,10 @@ from statclust._clustering.plots import Plane, mark, overlay
 from statclust._clustering.result import Clustering, common_parts, numbers_by_first_case
 from statclust._clustering.views import Listing, own_listings
 from statclust._core.arguments import cluster_count, finite_number, flag, whole_number
-from statclust._core.frames import Floats, Ints, distinct_rows
+from statclust._core.frames import Floats, Ints
 from statclust._core.kernels import helper, kernel
 from statclust._core.memory import require_memory
+from statclust._core.rows import distinct_rows
 from statclust._core.types import Axes, Data
 from statclust._core.work import Progress
 from statclust.distance import nearest_of, squared_distance

@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import same_labels
 from statclust._core.codes import as_codes, known_codes
 from statclust._core.dictionary import Variable, attach, dictionary_of
-from statclust._core.frames import as_frame, is_numeric, same_labels
+from statclust._core.frames import as_frame, is_numeric
 from statclust._core.result import Result
 from statclust._core.types import Data, FilePath, Texts
 from statclust._entry.keywords import check_keywords

@@ -19,11 +19,11 @@ from statclust._core.frames import (
     Mask,
     NumericTable,
     as_series,
-    group_sums,
     matching_frame,
     numeric_vector,
 )
 from statclust._core.kernels import kernel
+from statclust._core.rows import group_sums
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Axes, Counts, Data, Numbers
 from statclust._core.work import Progress, row_ranges, threaded

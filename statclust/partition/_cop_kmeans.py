@@ -19,8 +19,10 @@ from statclust._clustering.plots import Plane, overlay
 from statclust._clustering.result import Clustering, common_parts
 from statclust._clustering.views import Listing, own_listings, squares_listing
 from statclust._core.arguments import whole_number
-from statclust._core.frames import Floats, Ints, and_list, group_means
+from statclust._core.frames import Floats, Ints
 from statclust._core.memory import require_memory
+from statclust._core.naming import and_list
+from statclust._core.rows import group_means
 from statclust._core.types import Axes, Data
 from statclust._core.work import Progress
 from statclust._errors import StatclustError, warn

@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import labels_among
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.decompositions import eigenvalues, unit_diagonal
 from statclust._core.extended import column_means
-from statclust._core.frames import Floats, Mask, NumericTable, as_series, is_numeric, labels_among
+from statclust._core.frames import Floats, Mask, NumericTable, as_series, is_numeric
 from statclust._core.result import Result, as_r_lists, report_items, summary
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Data, Texts, Vector

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import refuse_reordered, same_labels
 from statclust._core.decompositions import independent_qr
 from statclust._core.extended import column_means
 from statclust._core.frames import (
@@ -13,9 +14,7 @@ from statclust._core.frames import (
     is_vector,
     numeric_table,
     numeric_vector,
-    refuse_reordered,
     require_complete,
-    same_labels,
 )
 from statclust._core.later import later
 from statclust._core.memory import require_memory

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from statclust._core.frames import Floats, and_list
+from statclust._core.frames import Floats
+from statclust._core.naming import and_list
 from statclust.base import OneWayTable
 from statclust.testing._declaration import WHOLE
 from statclust.testing._listed import TEXT, Listed, listed_in

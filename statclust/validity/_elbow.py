@@ -7,7 +7,7 @@ import pandas as pd
 from statclust._clustering.cases import coordinates
 from statclust._core.arguments import whole_number
 from statclust._core.extended import vector_sum
-from statclust._core.frames import distinct_rows
+from statclust._core.rows import distinct_rows
 from statclust._core.types import Axes, Data
 from statclust._core.work import Progress
 from statclust.base import stream_for

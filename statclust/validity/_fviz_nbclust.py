@@ -11,8 +11,9 @@ import pandas as pd
 from statclust._clustering.running import ClusterMethod, Runner, in_users_form, runner_for
 from statclust._clustering.silhouette.widths import widths_of
 from statclust._clustering.themes import finish, themed_axes
+from statclust._core.alignment import refuse_reordered
 from statclust._core.arguments import flag, match_option, whole_number
-from statclust._core.frames import Ints, NumericTable, numeric_table, refuse_reordered
+from statclust._core.frames import Ints, NumericTable, numeric_table
 from statclust._core.types import Axes, Data
 from statclust._core.work import Progress
 from statclust._entry.keywords import check_keywords, refuse_meant_for

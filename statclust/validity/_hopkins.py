@@ -6,7 +6,8 @@ import numpy as np
 
 from statclust._clustering.cases import coordinates
 from statclust._core.arguments import finite_number, whole_number
-from statclust._core.frames import Floats, distinct_rows
+from statclust._core.frames import Floats
+from statclust._core.rows import distinct_rows
 from statclust._core.types import Data
 from statclust._core.work import row_ranges, run_tasks
 from statclust._errors import StatclustError

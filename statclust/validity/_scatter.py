@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from statclust._core.frames import Floats, Ints, group_sums
+from statclust._core.frames import Floats, Ints
+from statclust._core.rows import group_sums
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import statclust as sc
-from statclust._core.frames import and_list, name_items
+from statclust._core.naming import and_list, name_items
 from statclust.reporting import Look, Term
 
 PACKAGE = Path(sc.__file__).parent

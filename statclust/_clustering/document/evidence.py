@@ -13,18 +13,11 @@ from statclust._clustering.document.parts import Account, Stability
 from statclust._clustering.membership import cases_frame, column_position
 from statclust._clustering.partition import cluster_numbers
 from statclust._clustering.silhouette.widths import Silhouette
+from statclust._core.alignment import labels_among, refuse_reordered
 from statclust._core.codes import as_codes, is_rating
 from statclust._core.dictionary import dictionary_of
 from statclust._core.factors import lined_up
-from statclust._core.frames import (
-    Floats,
-    Ints,
-    as_frame,
-    is_dask,
-    is_numeric,
-    labels_among,
-    refuse_reordered,
-)
+from statclust._core.frames import Floats, Ints, as_frame, is_dask, is_numeric
 from statclust._core.weights import case_weights
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis

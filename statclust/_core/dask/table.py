@@ -21,9 +21,9 @@ from statclust._core.frames import (
     NumericTable,
     is_dask,
     matching_columns,
-    name_items,
     numeric_table,
 )
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError
 
 Reader = Callable[[pd.DataFrame], NumericTable]

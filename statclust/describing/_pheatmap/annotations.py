@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.factors import as_factor
-from statclust._core.frames import Floats, as_frame, as_series, is_numeric, name_items
+from statclust._core.frames import Floats, as_frame, as_series, is_numeric
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError
 from statclust._rformat import axis_labels, is_default_axis, label_text, number_text
 from statclust.base import Stream, cut

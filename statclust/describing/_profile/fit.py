@@ -10,8 +10,9 @@ from statclust._clustering.membership import cases_frame, column_position, split
 from statclust._core.arguments import match_option
 from statclust._core.dictionary import dictionary_of
 from statclust._core.factors import as_factor, lined_up
-from statclust._core.frames import Floats, Ints, as_frame, is_numeric, name_items, numeric_table
+from statclust._core.frames import Floats, Ints, as_frame, is_numeric, numeric_table
 from statclust._core.memory import require_memory
+from statclust._core.naming import name_items
 from statclust._core.result import Result
 from statclust._core.table_parts import texts, variable_names
 from statclust._core.types import Clusters, Data, Names, Vector

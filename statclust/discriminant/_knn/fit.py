@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import same_labels
 from statclust._core.arguments import finite_number, flag
 from statclust._core.factors import as_factor, lined_up
 from statclust._core.frames import (
@@ -15,12 +16,11 @@ from statclust._core.frames import (
     NumericTable,
     as_frame,
     is_vector,
-    name_items,
     numeric_table,
     require_complete,
     require_predictable,
-    same_labels,
 )
+from statclust._core.naming import name_items
 from statclust._core.result import PrintsAsR, report_items
 from statclust._core.table_parts import case_table
 from statclust._core.types import Data, Vector

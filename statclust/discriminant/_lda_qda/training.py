@@ -14,16 +14,9 @@ from statclust._core.dask.tasks import dask_frame
 from statclust._core.decompositions import condensed, qr_triangle
 from statclust._core.extended import column_means
 from statclust._core.factors import codes_and_levels
-from statclust._core.frames import (
-    Floats,
-    Ints,
-    NumericTable,
-    and_list,
-    is_dask,
-    name_items,
-    numeric_vector,
-)
+from statclust._core.frames import Floats, Ints, NumericTable, is_dask, numeric_vector
 from statclust._core.memory import require_memory
+from statclust._core.naming import and_list, name_items
 from statclust._errors import StatclustError, warn
 from statclust._formula import (
     ModelData,

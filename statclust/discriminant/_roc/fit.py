@@ -10,8 +10,9 @@ import pandas as pd
 from statclust._core.arguments import flag, match_option
 from statclust._core.codes import as_codes
 from statclust._core.factors import codes_and_levels, lined_up
-from statclust._core.frames import Floats, Mask, as_frame, as_series, is_numeric, name_list
+from statclust._core.frames import Floats, Mask, as_frame, as_series, is_numeric
 from statclust._core.later import later
+from statclust._core.naming import name_list
 from statclust._core.ordered import sorted_median
 from statclust._core.result import Option, plot as draw
 from statclust._core.types import Data, Limits, Vector

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
+from statclust._core.alignment import refuse_reordered
 from statclust._core.arguments import flag
 from statclust._core.frames import (
     Floats,
@@ -18,7 +19,6 @@ from statclust._core.frames import (
     is_vector,
     numeric_table,
     numeric_vector,
-    refuse_reordered,
 )
 from statclust._core.memory import require_memory
 from statclust._core.result import Result

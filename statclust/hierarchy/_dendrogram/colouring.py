@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import cluster_count, finite_number
-from statclust._core.frames import Ints, as_series, name_items
+from statclust._core.frames import Ints, as_series
+from statclust._core.naming import name_items
 from statclust._core.types import Colours, Texts, Vector
 from statclust._errors import StatclustError
 from statclust._rformat import label_text

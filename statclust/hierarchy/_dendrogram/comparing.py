@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import finite_number, match_option
-from statclust._core.frames import Ints, Mask, name_items
+from statclust._core.frames import Ints, Mask
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError
 from statclust._rformat import label_text
 from statclust.hierarchy._dendrogram.nodes import Nodes

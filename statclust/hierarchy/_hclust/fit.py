@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from statclust._core.arguments import match_option
-from statclust._core.frames import SMALLEST_SQUARABLE, Floats, Ints, name_items, numeric_vector
+from statclust._core.frames import SMALLEST_SQUARABLE, Floats, Ints, numeric_vector
 from statclust._core.memory import require_memory
+from statclust._core.naming import name_items
 from statclust._core.types import Vector
 from statclust._core.work import Progress, row_ranges, run_tasks
 from statclust._errors import StatclustError, warn

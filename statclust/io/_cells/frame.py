@@ -11,7 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from statclust._core.frames import Floats, Ints, Mask, name_list
+from statclust._core.frames import Floats, Ints, Mask
+from statclust._core.naming import name_list
 from statclust._core.work import run_tasks
 from statclust._entry.labels import VARIABLE_LABELS, Unit, VariableLabels
 from statclust._rformat import display_width

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.dictionary import Code, Variable, dictionary_of
-from statclust._core.frames import and_list
+from statclust._core.naming import and_list
 from statclust._entry.labels import labels_of
 from statclust._errors import StatclustError, warn
 from statclust._rformat import label_text

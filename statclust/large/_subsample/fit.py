@@ -12,15 +12,10 @@ from statclust._clustering.partition import Partition
 from statclust._clustering.running import ClusterMethod, declared, runner_for
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.dask.table import PartitionedTable, any_table
-from statclust._core.frames import (
-    Floats,
-    Ints,
-    and_list,
-    group_means,
-    require_complete,
-    require_numeric,
-)
+from statclust._core.frames import Floats, Ints, require_complete, require_numeric
 from statclust._core.memory import require_memory
+from statclust._core.naming import and_list
+from statclust._core.rows import group_means
 from statclust._core.types import Data
 from statclust._errors import StatclustError, warn
 from statclust._methods import METHODS

@@ -9,17 +9,10 @@ import pandas as pd
 
 from statclust._clustering.categories import Coding
 from statclust._clustering.pilot import far_cases
+from statclust._core.alignment import labels_among
 from statclust._core.arguments import finite_number
-from statclust._core.frames import (
-    Floats,
-    Ints,
-    Mask,
-    NumericTable,
-    as_series,
-    labels_among,
-    name_items,
-    numeric_table,
-)
+from statclust._core.frames import Floats, Ints, Mask, NumericTable, as_series, numeric_table
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError
 from statclust.models._cobweb.kernels import Variables
 

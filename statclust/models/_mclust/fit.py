@@ -9,8 +9,9 @@ import pandas as pd
 from statclust import _errors
 from statclust._core.arguments import flag
 from statclust._core.decompositions import dependent_columns, name_dependent
-from statclust._core.frames import Mask, NumericTable, and_list, numeric_table
+from statclust._core.frames import Mask, NumericTable, numeric_table
 from statclust._core.memory import require_memory
+from statclust._core.naming import and_list
 from statclust._core.types import Counts, Data, Texts
 from statclust._core.work import thread_count
 from statclust._errors import StatclustError

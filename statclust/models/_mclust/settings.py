@@ -10,13 +10,13 @@ from statclust._core.arguments import finite_number, flag, match_option, whole_n
 from statclust._core.frames import (
     Floats,
     NumericTable,
-    and_list,
     as_series,
     counts_up_to,
     matching_columns,
     numeric_vector,
     square_table,
 )
+from statclust._core.naming import and_list
 from statclust._core.types import Data, Numbers
 from statclust._entry.keywords import suggestion
 from statclust._errors import StatclustError, warn

@@ -10,7 +10,8 @@ import pandas as pd
 from statclust._core.dask.table import PartitionedTable, Reader
 from statclust._core.dask.tasks import Task, computed, later, merged
 from statclust._core.extended import vector_sum
-from statclust._core.frames import Floats, Ints, distinct_rows, group_sums
+from statclust._core.frames import Floats, Ints
+from statclust._core.rows import distinct_rows, group_sums
 from statclust._core.work import Progress
 from statclust.base import Stream
 from statclust.partition._kmeans.kernels import within_sums

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from statclust._core.extended import vector_sum
-from statclust._core.frames import Floats, Ints, and_list
+from statclust._core.frames import Floats, Ints
+from statclust._core.naming import and_list
 from statclust._core.work import Progress, threaded
 from statclust._errors import StatclustError, warn
 from statclust.partition._kmeans.kernels import (

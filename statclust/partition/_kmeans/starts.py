@@ -7,14 +7,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import cluster_count
-from statclust._core.frames import (
-    Floats,
-    NumericTable,
-    distinct_rows,
-    is_squarable,
-    is_vector,
-    matching_columns,
-)
+from statclust._core.frames import Floats, NumericTable, is_squarable, is_vector, matching_columns
+from statclust._core.rows import distinct_rows
 from statclust._errors import StatclustError
 from statclust.base import Stream, stream_for
 from statclust.distance import distances_to_rows

@@ -9,7 +9,8 @@ import numpy as np
 from statclust._clustering.cases import Cases, sampled_rows, without_repeats
 from statclust._clustering.pilot import distances_between
 from statclust._core.arguments import finite_number, match_option, whole_number
-from statclust._core.frames import Floats, and_list
+from statclust._core.frames import Floats
+from statclust._core.naming import and_list
 from statclust._errors import StatclustError
 from statclust.distance import Index, as_distances, by_row, kth_gaps
 from statclust.partition._specc.embedding import (

@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from statclust._core.frames import Floats, Ints, distinct_rows
+from statclust._core.frames import Floats, Ints
+from statclust._core.rows import distinct_rows
 from statclust._errors import StatclustError
 from statclust.partition._kmeans.runs import Run, best_run
 

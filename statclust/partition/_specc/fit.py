@@ -18,8 +18,10 @@ from statclust._clustering.plots import draw, draw_cases
 from statclust._clustering.result import Clustering, common_parts, from_one
 from statclust._clustering.views import Listing, clustering_lines, own_listings, squares_listing
 from statclust._core.arguments import cluster_count, finite_number, flag, whole_number
-from statclust._core.frames import Floats, NumericTable, distinct_rows, name_items, square_table
+from statclust._core.frames import Floats, NumericTable, square_table
 from statclust._core.memory import require_memory
+from statclust._core.naming import name_items
+from statclust._core.rows import distinct_rows
 from statclust._core.types import Axes, Data
 from statclust._errors import StatclustError, warn
 from statclust._formula import from_formula, from_table

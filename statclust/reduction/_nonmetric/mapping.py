@@ -10,8 +10,10 @@ from typing import ClassVar
 import numpy as np
 
 from statclust._core.arguments import finite_number, flag, whole_number
-from statclust._core.frames import Floats, distinct_rows, name_items
+from statclust._core.frames import Floats
 from statclust._core.kernels import kernel
+from statclust._core.naming import name_items
+from statclust._core.rows import distinct_rows
 from statclust._core.types import Data
 from statclust._core.work import row_ranges
 from statclust._errors import StatclustError

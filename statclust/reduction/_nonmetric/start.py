@@ -5,14 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import same_labels
 from statclust._core.arguments import cluster_count
-from statclust._core.frames import (
-    Floats,
-    NumericTable,
-    numeric_table,
-    require_complete,
-    same_labels,
-)
+from statclust._core.frames import Floats, NumericTable, numeric_table, require_complete
 from statclust._core.result import Result
 from statclust._errors import StatclustError
 from statclust._rformat import is_default_axis, mark_matrix

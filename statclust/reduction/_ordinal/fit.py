@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import refuse_reordered
 from statclust._core.arguments import finite_number, flag, whole_number
 from statclust._core.frames import (
     Floats,
@@ -16,7 +17,6 @@ from statclust._core.frames import (
     numeric_table,
     numeric_vector,
     refuse_dask,
-    refuse_reordered,
 )
 from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Data, Vector

@@ -9,16 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from statclust._core.codes import as_codes
-from statclust._core.frames import (
-    Floats,
-    Ints,
-    NumericTable,
-    as_frame,
-    is_numeric,
-    name_items,
-    numeric_table,
-)
+from statclust._core.frames import Floats, Ints, NumericTable, as_frame, is_numeric, numeric_table
 from statclust._core.memory import require_memory
+from statclust._core.naming import name_items
 from statclust._errors import StatclustError
 
 #: psych's default for the most categories of an item.

@@ -8,7 +8,8 @@ import pandas as pd
 
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.decompositions import refuse_constant
-from statclust._core.frames import Floats, Ints, NumericTable, as_frame, name_items
+from statclust._core.frames import Floats, Ints, NumericTable, as_frame
+from statclust._core.naming import name_items
 from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Counts, Data, Texts
 from statclust._errors import StatclustError

@@ -10,7 +10,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from statclust._core.frames import Floats, Ints, Mask, name_items
+from statclust._core.frames import Floats, Ints, Mask
+from statclust._core.naming import name_items
 from statclust._core.work import row_ranges, run_tasks
 from statclust._errors import warn
 from statclust.reduction._ordinal.items import Items, thresholds_of

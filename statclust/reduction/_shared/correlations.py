@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from statclust._core.alignment import same_labels
 from statclust._core.arguments import match_option, whole_number
 from statclust._core.dask.table import PartitionedTable, any_table
 from statclust._core.decompositions import refuse_constant, require_variances, unit_diagonal
@@ -17,7 +18,6 @@ from statclust._core.frames import (
     is_dask,
     numeric_table,
     refuse_unsquarable,
-    same_labels,
 )
 from statclust._errors import StatclustError, warn
 from statclust._formula import report_dropped

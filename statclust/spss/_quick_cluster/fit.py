@@ -9,9 +9,10 @@ import pandas as pd
 
 from statclust._clustering.pilot import crowding_out
 from statclust._core.arguments import cluster_count, finite_number, flag, whole_number
-from statclust._core.frames import Floats, Ints, Mask, NumericTable, distinct_rows, matching_columns
+from statclust._core.frames import Floats, Ints, Mask, NumericTable, matching_columns
 from statclust._core.kernels import helper, kernel
 from statclust._core.memory import require_memory
+from statclust._core.rows import distinct_rows
 from statclust._core.types import Data, Names, Texts
 from statclust._core.weights import require_weight
 from statclust._core.work import Progress

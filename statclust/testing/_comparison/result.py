@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import finite_number
-from statclust._core.frames import and_list
+from statclust._core.naming import and_list
 from statclust._core.result import PrintsAsR
 from statclust._core.types import FilePath
 from statclust._errors import StatclustError

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from statclust._core.frames import and_list
+from statclust._core.naming import and_list
 from statclust._core.result import Result
 from statclust.testing._scripts.hints import habits, other_options, picked_off_by_one
 from statclust.testing._scripts.stream import Parting

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statclust._core.frames import Floats, and_list
+from statclust._core.frames import Floats
+from statclust._core.naming import and_list
 from statclust._entry.keywords import bare
 from statclust._rformat import axis_labels
 from statclust.testing._rows import Row

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from statclust._core.frames import and_list
+from statclust._core.naming import and_list
 from statclust.testing._rows import OTHER_NAMES
 from statclust.testing._scripts.hints import habits, of_figures, other_options, picked_off_by_one
 from statclust.testing._scripts.pairing import Version

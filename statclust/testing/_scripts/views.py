@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from statclust._core.frames import and_list
+from statclust._core.naming import and_list
 from statclust._rformat import PrintOptions, escape, r_lines, shortened
 from statclust.reporting import Look, Term
 from statclust.testing._scripts.findings import Difference, ScriptComparison, Unpaired

@@ -13,8 +13,9 @@ from statclust._clustering.extremes import furthest_and_nearest
 from statclust._clustering.membership import clusters_of, read_clusters
 from statclust._core.arguments import finite_number, flag
 from statclust._core.factors import as_factor, lined_up
-from statclust._core.frames import Floats, Ints, as_frame, as_series, is_numeric, name_items
+from statclust._core.frames import Floats, Ints, as_frame, as_series, is_numeric
 from statclust._core.memory import require_memory
+from statclust._core.naming import name_items
 from statclust._core.types import Clusters, Data
 from statclust._errors import StatclustError, warn
 from statclust._rformat import NOT_A_NUMBER, mark_not_a_number

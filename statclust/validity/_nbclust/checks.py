@@ -5,15 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import refuse_reordered
 from statclust._core.arguments import whole_number
-from statclust._core.frames import (
-    Mask,
-    NumericTable,
-    distinct_rows,
-    numeric_table,
-    refuse_reordered,
-)
+from statclust._core.frames import Mask, NumericTable, numeric_table
 from statclust._core.memory import require_memory
+from statclust._core.rows import distinct_rows
 from statclust._errors import StatclustError
 from statclust.distance import Dist, pair_count
 from statclust.reporting import Term

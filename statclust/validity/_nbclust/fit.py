@@ -8,7 +8,7 @@ import pandas as pd
 
 from statclust._clustering.partition import Partition
 from statclust._core.arguments import finite_number, flag, match_option, whole_number
-from statclust._core.frames import and_list
+from statclust._core.naming import and_list
 from statclust._core.result import as_r_lists
 from statclust._core.types import Data
 from statclust._core.work import Progress
