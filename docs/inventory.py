@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import statclust as sc
-from statclust._core.result import plot, report_items, summary
+from statclust._core.generics import plot, report_items, summary
 
 EXPORTS = {
     f"{package.__name__}.{name}": getattr(package, name)

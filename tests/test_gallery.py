@@ -5,7 +5,7 @@ import inspect
 import pytest
 
 import statclust as sc
-from statclust._core.result import plot
+from statclust._core.generics import plot
 
 pytestmark = pytest.mark.slow
 

@@ -13,7 +13,7 @@ from statclust._clustering.partition import Partition, cluster_numbers
 from statclust._clustering.result import Clustering
 from statclust._core.alignment import refuse_reordered
 from statclust._core.frames import Floats, is_dask, numeric_table, require_complete
-from statclust._core.result import plot
+from statclust._core.generics import plot
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Axes, Data
 from statclust._entry.keywords import check_keywords

@@ -11,7 +11,7 @@ import pandas as pd
 from statclust._clustering.document import Account, account
 from statclust._clustering.plots import draw, item_name
 from statclust._clustering.result import Clustering, from_one
-from statclust._core.result import summary
+from statclust._core.generics import summary
 from statclust._core.table_parts import (
     MOST_CASES,
     case_table,

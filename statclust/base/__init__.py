@@ -1,6 +1,6 @@
 """What scripts use between the methods: scaling, tables, correlations and R's random stream."""
 
-from statclust._core.result import fitted, plot, predict, report, summary
+from statclust._core.generics import fitted, plot, predict, report, summary
 from statclust.base import _print, _tables  # Importing the views registers them.
 from statclust.base._aggregate import aggregate, groups_of
 from statclust.base._as_table import as_data_frame, as_table

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from statclust._core import decompositions
 from statclust._core.arguments import flag
 from statclust._core.frames import NumericTable, as_frame, numeric_table
+from statclust._core.generics import report_items
 from statclust._core.memory import require_memory
-from statclust._core.result import Result, report_items
+from statclust._core.result import Result
 from statclust._core.table_parts import nested, numbered
 from statclust._core.types import Data
 from statclust._errors import StatclustError

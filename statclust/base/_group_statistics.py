@@ -12,7 +12,7 @@ import pandas as pd
 from statclust._core.arguments import flag, match_option
 from statclust._core.extended import column_means, column_sums
 from statclust._core.frames import Floats, Ints, has_missing, numeric_table, require_numeric
-from statclust._core.result import summary
+from statclust._core.generics import summary
 from statclust._entry.intake import column_types
 from statclust._entry.keywords import require_suitable
 from statclust._errors import StatclustError

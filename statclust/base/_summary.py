@@ -12,8 +12,9 @@ import pandas as pd
 from statclust._core.arguments import whole_number
 from statclust._core.extended import vector_mean
 from statclust._core.frames import Floats, as_frame, as_series, is_vector, refuse_dask
+from statclust._core.generics import summary
 from statclust._core.labelled import named_axis
-from statclust._core.result import PrintsAsR, Result, summary
+from statclust._core.result import PrintsAsR, Result
 from statclust._core.types import Data
 from statclust._errors import StatclustError
 from statclust._rformat import (

@@ -8,7 +8,7 @@ import pandas as pd
 
 from statclust._core.alignment import labels_among
 from statclust._core.frames import as_frame
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import nested, texts, variable_names
 from statclust._entry.labels import labels_of
 from statclust.base._counts import HAS_MARGINS, ManyWayTable, OneWayTable, TwoWayTable

@@ -14,10 +14,10 @@ from statclust._clustering.partition import Partition
 from statclust._core.arguments import flag, whole_number
 from statclust._core.factors import lined_up
 from statclust._core.frames import Floats, Ints, Mask, as_series, numeric_vector
+from statclust._core.generics import summary
 from statclust._core.kernels import kernel
 from statclust._core.labelled import numbered_axis
 from statclust._core.naming import name_items
-from statclust._core.result import summary
 from statclust._core.table_parts import distribution_table
 from statclust._core.types import Axes, Counts, Data, Limits, Vector
 from statclust._core.work import Progress

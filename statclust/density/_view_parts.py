@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from statclust._core.result import Result, summary
+from statclust._core.generics import summary
+from statclust._core.result import Result
 from statclust._core.table_parts import case_table, enough_decimals
 from statclust._rformat import PrintOptions, number_text, r_lines
 from statclust.base import ComponentSummary, table

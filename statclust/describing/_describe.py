@@ -14,9 +14,10 @@ from statclust._core.codes import as_codes
 from statclust._core.extended import vector_mean
 from statclust._core.factors import as_factor
 from statclust._core.frames import Floats, as_frame, is_numeric, is_vector, numeric_vector
+from statclust._core.generics import report_items
 from statclust._core.labelled import named_axis
 from statclust._core.ordered import sorted_median
-from statclust._core.result import PrintsAsR, Result, report_items
+from statclust._core.result import PrintsAsR, Result
 from statclust._core.table_parts import enough_decimals, nested, texts
 from statclust._core.types import Data, Numbers
 from statclust._errors import StatclustError

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from statclust._core.result import Result, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Result
 from statclust._core.table_parts import texts
 from statclust._core.types import Data, Names, Texts, Vector
 from statclust._errors import StatclustError

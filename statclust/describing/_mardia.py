@@ -10,7 +10,8 @@ import pandas as pd
 from statclust._core.arguments import flag
 from statclust._core.decompositions import refuse_constant, require_full_rank
 from statclust._core.frames import Floats, numeric_table, require_complete
-from statclust._core.result import Result, as_r_lists, plot as draw, report_items
+from statclust._core.generics import plot as draw, report_items
+from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import case_table
 from statclust._core.types import Axes, Data
 from statclust._errors import StatclustError

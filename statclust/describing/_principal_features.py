@@ -8,7 +8,8 @@ import pandas as pd
 from statclust._core.arguments import finite_number, flag, whole_number
 from statclust._core.decompositions import SINGULAR, refuse_constant
 from statclust._core.frames import Floats, Ints, numeric_table, require_complete
-from statclust._core.result import Result, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Result
 from statclust._core.rows import distinct_rows
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Data

@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from statclust._core.arguments import finite_number
+from statclust._core.generics import report_items
 from statclust._core.memory import require_memory
-from statclust._core.result import Result, as_r_lists, report_items
+from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import nested, variable_names
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError, warn

@@ -20,8 +20,9 @@ from statclust._core.frames import (
     is_vector,
     numeric_table,
 )
+from statclust._core.generics import summary
 from statclust._core.naming import name_items
-from statclust._core.result import Result, as_r_lists, summary
+from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Data, Names
 from statclust._errors import StatclustError, warn
 from statclust._rformat import PrintOptions, current_options, r_lines, r_type

@@ -11,7 +11,8 @@ from statclust._clustering.partition import Partition
 from statclust._clustering.silhouette.widths import Silhouette, sorted_widths
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.frames import Ints, as_frame
-from statclust._core.result import Option, plot, summary
+from statclust._core.generics import plot, summary
+from statclust._core.result import Option
 from statclust._core.types import Axes, Data
 from statclust._errors import StatclustError
 from statclust._rformat import PrintOptions, r_lines

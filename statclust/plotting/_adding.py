@@ -6,7 +6,8 @@ import numpy as np
 
 from statclust._core.arguments import finite_number, whole_number
 from statclust._core.frames import Floats, is_vector
-from statclust._core.result import Option, Result, plot
+from statclust._core.generics import plot
+from statclust._core.result import Option, Result
 from statclust._core.types import Axes, Colours, Data, Numbers, Vector
 from statclust._errors import StatclustError, warn
 from statclust.graphics import (

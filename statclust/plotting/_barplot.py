@@ -9,7 +9,8 @@ import pandas as pd
 from statclust._core.arguments import finite_number, flag
 from statclust._core.factors import as_factor
 from statclust._core.frames import Floats, as_series, is_vector, numeric_table, numeric_vector
-from statclust._core.result import Option, plot
+from statclust._core.generics import plot
+from statclust._core.result import Option
 from statclust._core.types import Axes, Colours, Data, Limits, Numbers, Vector
 from statclust._entry.keywords import require_suitable
 from statclust._errors import StatclustError

@@ -10,7 +10,8 @@ import pandas as pd
 from statclust._core.arguments import finite_number, flag
 from statclust._core.factors import as_factor
 from statclust._core.frames import Floats, as_frame, is_vector, numeric_vector
-from statclust._core.result import Option, Result, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Option, Result
 from statclust._core.types import Axes, Colours, Data, Limits, Numbers, Vector
 from statclust._errors import StatclustError, warn
 from statclust._rformat import PrintOptions, axis_labels, column_values, label_text, r_lines

@@ -10,7 +10,8 @@ import numpy as np
 
 from statclust._core.arguments import finite_number, flag, match_option
 from statclust._core.frames import Floats, Ints, is_squarable, numeric_vector
-from statclust._core.result import Option, Result, plot, report_items
+from statclust._core.generics import plot, report_items
+from statclust._core.result import Option, Result
 from statclust._core.types import Axes, Colours, Data, Limits, Numbers, Vector
 from statclust._entry.keywords import check_keywords
 from statclust._errors import StatclustError, warn

@@ -11,7 +11,8 @@ import statclust
 from statclust._core.arguments import flag
 from statclust._core.factors import as_factor
 from statclust._core.frames import Floats, as_frame, is_vector, refuse_dask
-from statclust._core.result import Option, plot as generic_plot
+from statclust._core.generics import plot as generic_plot
+from statclust._core.result import Option
 from statclust._core.types import Axes, Data, Limits, Vector
 from statclust._errors import StatclustError, warn
 from statclust._rformat import is_matrix, label_text

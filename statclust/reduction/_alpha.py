@@ -11,7 +11,8 @@ from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.decompositions import eigenvalues, unit_diagonal
 from statclust._core.extended import column_means
 from statclust._core.frames import Floats, Mask, NumericTable, as_series, is_numeric
-from statclust._core.result import Result, as_r_lists, report_items, summary
+from statclust._core.generics import report_items, summary
+from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Data, Texts, Vector
 from statclust._errors import StatclustError, warn

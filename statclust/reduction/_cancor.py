@@ -16,9 +16,10 @@ from statclust._core.frames import (
     numeric_vector,
     require_complete,
 )
+from statclust._core.generics import report_items
 from statclust._core.later import later
 from statclust._core.memory import require_memory
-from statclust._core.result import Result, report_items
+from statclust._core.result import Result
 from statclust._core.table_parts import enough_decimals, numbered, variable_names
 from statclust._core.types import Data, Numbers
 from statclust._errors import StatclustError, warn
@@ -108,7 +109,7 @@ def cancor(
 
 def _coefficients(triangle: Floats, axes: Floats, names: Any) -> pd.DataFrame:
     # OpenBLAS's triangular solver waits for its threads even when the matrix is tiny.
-    return matrix_of(np.linalg.solve(triangle, axes), names, None)
+    return matrix_of(np.asarray(np.linalg.solve(triangle, axes)), names, None)
 
 
 def _cases(x: Any, argument: str) -> NumericTable:

@@ -9,9 +9,10 @@ from statclust._core.alignment import same_labels
 from statclust._core.arguments import cluster_count, flag
 from statclust._core.decompositions import eigen
 from statclust._core.frames import Floats, NumericTable, as_frame, numeric_table
+from statclust._core.generics import report_items
 from statclust._core.memory import require_memory
 from statclust._core.naming import name_items
-from statclust._core.result import Result, as_r_lists, report_items
+from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import case_table, nested, numbered
 from statclust._core.types import Data
 from statclust._errors import StatclustError, warn

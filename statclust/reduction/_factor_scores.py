@@ -9,7 +9,8 @@ import pandas as pd
 from statclust._core.arguments import flag, match_option
 from statclust._core.decompositions import refuse_constant, unit_diagonal
 from statclust._core.frames import Floats, NumericTable, as_frame, is_numeric, matching_columns
-from statclust._core.result import Result, as_r_lists, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Data
 from statclust._errors import StatclustError, warn

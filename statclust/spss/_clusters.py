@@ -11,7 +11,7 @@ from statclust._clustering.document import cluster_items
 from statclust._clustering.partition import Partition
 from statclust._core.codes import labelled
 from statclust._core.frames import NumericTable
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust.reporting import Item, Summary, checked_names, in_body
 from statclust.spss._procedure import Procedure
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, flag
 from statclust._core.frames import Floats, Ints
+from statclust._core.generics import report_items
 from statclust._core.memory import require_memory
-from statclust._core.result import report_items
 from statclust._core.table_parts import nested
 from statclust._core.types import Data, Names, Texts
 from statclust._errors import StatclustError

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import flag
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.types import Data, Names, Texts
 from statclust._errors import StatclustError
 from statclust.reporting import Item, Table, Term

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import Mask
-from statclust._core.result import Result, plot, report_items, summary
+from statclust._core.generics import plot, report_items, summary
+from statclust._core.result import Result
 from statclust._core.types import Axes
 from statclust._entry.labels import labels_of, own_attrs
 from statclust._errors import StatclustError, warn

@@ -9,8 +9,9 @@ import pandas as pd
 from statclust._clustering.membership import clusters_of, read_clusters
 from statclust._core.factors import as_factor, lined_up
 from statclust._core.frames import Ints, as_series, is_vector, numeric_table
+from statclust._core.generics import report_items
 from statclust._core.memory import require_memory
-from statclust._core.result import Result, report_items
+from statclust._core.result import Result
 from statclust._core.table_parts import cluster_labels
 from statclust._core.types import Clusters, Data
 from statclust._errors import StatclustError, warn

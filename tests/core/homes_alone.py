@@ -6,7 +6,7 @@ import sys
 
 GENERICS = {
     "statclust._rformat": ["r_lines"],
-    "statclust._core.result": ["plot", "summary", "report_items"],
+    "statclust._core.generics": ["plot", "summary", "report_items"],
     "statclust._clustering.plots": ["draw", "overlay"],
     "statclust._clustering.views": ["own_listings"],
 }

@@ -13,7 +13,8 @@ from statclust._clustering.document.picture import cluster_map
 from statclust._clustering.partition import Partition
 from statclust._clustering.result import Clustering
 from statclust._clustering.silhouette.widths import Silhouette
-from statclust._core.result import Result, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Result
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Counts, Data, Names, Vector
 from statclust._errors import StatclustError

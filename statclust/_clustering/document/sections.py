@@ -13,7 +13,7 @@ from statclust._clustering.document.parts import Stability
 from statclust._clustering.document.wording import AS_GIVEN, distance_name
 from statclust._clustering.silhouette.views import silhouette_items
 from statclust._clustering.silhouette.widths import Silhouette
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import nested, texts, variable_names
 from statclust._errors import StatclustError
 from statclust.reporting import (

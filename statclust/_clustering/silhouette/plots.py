@@ -10,7 +10,8 @@ from statclust._clustering.silhouette.widths import Silhouette, silhouette
 from statclust._clustering.themes import finish, group_legend, name_ticks, themed_axes
 from statclust._core.arguments import flag, whole_number
 from statclust._core.frames import Floats, Ints
-from statclust._core.result import Result, plot
+from statclust._core.generics import plot
+from statclust._core.result import Result
 from statclust._core.table_parts import texts
 from statclust._core.types import Axes, Colours, Limits
 from statclust._errors import StatclustError

@@ -8,7 +8,7 @@ import pandas as pd
 from statclust._clustering.silhouette.plots import MOST_DESCRIBED, plot_silhouette
 from statclust._clustering.silhouette.widths import Silhouette, SilhouetteSummary
 from statclust._core.factors import as_factor
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import case_table, cluster_labels, in_a_sentence
 from statclust._core.types import Axes
 from statclust._rformat import PrintOptions, label_text, r_lines

@@ -15,10 +15,11 @@ from statclust._clustering.silhouette.kernels import (
 from statclust._core.arguments import flag, match_option
 from statclust._core.factors import as_factor
 from statclust._core.frames import Floats, Ints, NumericTable, has_missing, is_numeric
+from statclust._core.generics import summary
 from statclust._core.labelled import named_axis
 from statclust._core.later import later
 from statclust._core.memory import require_memory
-from statclust._core.result import Result, as_r_lists, summary
+from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Clusters, Data
 from statclust._core.work import row_ranges, run_tasks
 from statclust._errors import StatclustError

@@ -8,7 +8,7 @@ import numpy as np
 from statclust._clustering.document import BY_ITSELF, Account, account
 from statclust._core.arguments import finite_number, flag
 from statclust._core.frames import Floats
-from statclust._core.result import plot, summary
+from statclust._core.generics import plot, summary
 from statclust._core.table_parts import distribution_table, numbered
 from statclust._core.types import Axes, Colours
 from statclust._rformat import PrintOptions, r_lines

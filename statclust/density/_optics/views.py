@@ -9,7 +9,7 @@ import pandas as pd
 from statclust._clustering.document import BY_ITSELF, Account, account
 from statclust._core.arguments import flag
 from statclust._core.frames import Floats
-from statclust._core.result import plot, summary
+from statclust._core.generics import plot, summary
 from statclust._core.table_parts import distribution_table, texts
 from statclust._core.types import Axes, Limits
 from statclust._rformat import PrintOptions, r_lines

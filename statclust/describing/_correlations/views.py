@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import Floats
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import nested, variable_names
 from statclust._rformat import (
     PrintOptions,

@@ -8,8 +8,9 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, match_option
 from statclust._core.frames import Floats, NumericTable, numeric_table
+from statclust._core.generics import report_items
 from statclust._core.memory import require_memory
-from statclust._core.result import Result, as_r_lists, report_items
+from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Data
 from statclust._errors import StatclustError

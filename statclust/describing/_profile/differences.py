@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import Floats, Ints
-from statclust._core.result import summary
+from statclust._core.generics import summary
 from statclust.base import TwoWayTable
 
 COLUMNS = ["effect", "measure", "test", "statistic", "df1", "df2", "p_value", "n", "approx_ok"]

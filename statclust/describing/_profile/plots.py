@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import whole_number
-from statclust._core.result import plot
+from statclust._core.generics import plot
 from statclust._core.table_parts import cluster_labels
 from statclust._core.types import Axes
 from statclust._errors import StatclustError

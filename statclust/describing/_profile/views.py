@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import cluster_labels, in_a_sentence, variable_names
 from statclust.describing._profile import tables
 from statclust.describing._profile.fit import Profile

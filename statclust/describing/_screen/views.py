@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import enough_decimals
 from statclust._rformat import PrintOptions, matrix_lines, r_lines, value_cells
 from statclust.describing._screen.findings import Finding, findings

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import dropped_note, left_on_workers, variable_names
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError

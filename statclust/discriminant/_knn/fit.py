@@ -20,8 +20,9 @@ from statclust._core.frames import (
     require_complete,
     require_predictable,
 )
+from statclust._core.generics import report_items
 from statclust._core.naming import name_items
-from statclust._core.result import PrintsAsR, report_items
+from statclust._core.result import PrintsAsR
 from statclust._core.table_parts import case_table
 from statclust._core.types import Data, Vector
 from statclust._core.work import run_tasks

@@ -9,7 +9,8 @@ import pandas as pd
 
 from statclust._core.decompositions import qr_triangle
 from statclust._core.frames import Floats
-from statclust._core.result import Result, as_r_lists, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import nested, texts
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError

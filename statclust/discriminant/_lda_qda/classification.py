@@ -8,7 +8,8 @@ import pandas as pd
 
 from statclust._core.factors import codes_among, lined_up
 from statclust._core.frames import Floats, Ints
-from statclust._core.result import Result, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Result
 from statclust._core.table_parts import nested, texts
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError

@@ -9,7 +9,7 @@ import numpy as np
 
 from statclust._core.arguments import flag, whole_number
 from statclust._core.frames import Floats
-from statclust._core.result import plot
+from statclust._core.generics import plot
 from statclust._core.types import Axes, Colours, Limits, Vector
 from statclust._entry.keywords import check_keywords
 from statclust._errors import StatclustError

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from statclust._core.frames import is_dask
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import (
     case_table,
     left_on_workers,

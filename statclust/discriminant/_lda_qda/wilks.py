@@ -8,7 +8,8 @@ import pandas as pd
 
 from statclust._core.decompositions import order_by_largest
 from statclust._core.frames import Floats, Mask
-from statclust._core.result import Result, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Result
 from statclust._core.table_parts import enough_decimals, numbered, texts, variable_names
 from statclust._errors import StatclustError
 from statclust._rformat import PrintOptions, r_lines

@@ -15,10 +15,11 @@ from statclust._core.decompositions import (
     qr_triangle,
 )
 from statclust._core.frames import Floats, Ints, NumericTable, numeric_table, require_complete
+from statclust._core.generics import summary
 from statclust._core.labelled import named_axis
 from statclust._core.later import later
 from statclust._core.naming import name_items
-from statclust._core.result import Result, as_r_lists, summary
+from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Data, Vector
 from statclust._errors import StatclustError
 from statclust._formula import ModelData, from_formula

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import dropped_note, nested, variable_names
 from statclust._rformat import (
     LEGEND,

@@ -11,10 +11,11 @@ from statclust._core.arguments import flag, match_option
 from statclust._core.codes import as_codes
 from statclust._core.factors import codes_and_levels, lined_up
 from statclust._core.frames import Floats, Mask, as_frame, as_series, is_numeric
+from statclust._core.generics import plot as draw
 from statclust._core.later import later
 from statclust._core.naming import name_list
 from statclust._core.ordered import sorted_median
-from statclust._core.result import Option, plot as draw
+from statclust._core.result import Option
 from statclust._core.types import Data, Limits, Vector
 from statclust._entry.keywords import refuse_keyword
 from statclust._errors import StatclustError, warn

@@ -7,7 +7,8 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, flag, match_option
 from statclust._core.frames import Floats, numeric_vector
-from statclust._core.result import Option, plot
+from statclust._core.generics import plot
+from statclust._core.result import Option
 from statclust._core.types import Axes, Colours, Limits, Numbers
 from statclust._errors import StatclustError
 from statclust._rformat import format_reals

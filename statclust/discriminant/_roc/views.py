@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import MOST_CASES, nested, texts, too_long
 from statclust._rformat import PrintOptions, label_text, number_text, r_lines
 from statclust.base import signif

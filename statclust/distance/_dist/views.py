@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statclust._core.result import report_items, summary
+from statclust._core.generics import report_items, summary
 from statclust._core.table_parts import too_long
 from statclust._rformat import (
     PrintOptions,

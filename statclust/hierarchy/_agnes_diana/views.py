@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from statclust._clustering.document import BY_DEVIATIONS, Account, account, cluster_items
-from statclust._core.result import report_items, summary
+from statclust._core.generics import report_items, summary
 from statclust._core.types import Axes, Counts
 from statclust._rformat import PrintOptions, number_text, r_lines
 from statclust.distance import closing_lines

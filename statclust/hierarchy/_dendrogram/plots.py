@@ -8,7 +8,8 @@ import numpy as np
 
 from statclust._core.arguments import finite_number, flag, match_option
 from statclust._core.frames import Floats, Mask
-from statclust._core.result import Option, plot
+from statclust._core.generics import plot
+from statclust._core.result import Option
 from statclust._core.types import Axes, Limits
 from statclust._entry.keywords import bare, suggestion
 from statclust._errors import StatclustError

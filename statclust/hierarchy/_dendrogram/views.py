@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from statclust._clustering.document import Account, account, cluster_items
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.types import Counts
 from statclust._rformat import PrintOptions, label_text, number_text, r_lines
 from statclust.base import StrOptions, str_lines

@@ -10,7 +10,8 @@ import pandas as pd
 from statclust._core.arguments import finite_number, whole_number
 from statclust._core.factors import lined_up
 from statclust._core.frames import Floats, Ints, numeric_vector
-from statclust._core.result import Option, plot
+from statclust._core.generics import plot
+from statclust._core.result import Option
 from statclust._core.types import Axes, Colours, Counts, Numbers, Vector
 from statclust._errors import StatclustError, warn
 from statclust._rformat import axis_labels, label_text

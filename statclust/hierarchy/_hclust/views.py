@@ -16,7 +16,7 @@ from statclust._clustering.document import (
 )
 from statclust._core.arguments import cluster_counts
 from statclust._core.frames import Floats, Ints, Mask
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import MOST_CASES, nested, too_long
 from statclust._core.types import Counts
 from statclust._rformat import PrintOptions, axis_labels, is_default_axis, r_lines

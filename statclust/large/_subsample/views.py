@@ -3,7 +3,7 @@
 import numpy as np
 
 from statclust._clustering.document import Account, Stability, account
-from statclust._core.result import plot
+from statclust._core.generics import plot
 from statclust._core.table_parts import case_table, variable_names
 from statclust._core.types import Axes
 from statclust._rformat import PrintOptions, escape, r_lines

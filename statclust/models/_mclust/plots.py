@@ -10,7 +10,7 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, flag, match_option, whole_number
 from statclust._core.frames import Floats, as_series
-from statclust._core.result import plot
+from statclust._core.generics import plot
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Axes, Colours, Counts, Limits, Texts
 from statclust._entry.keywords import check_keywords

@@ -9,7 +9,8 @@ import pandas as pd
 from statclust._clustering.partition import Partition
 from statclust._core.arguments import flag
 from statclust._core.frames import Floats, Ints, matching_columns
-from statclust._core.result import PrintsAsR, Result, as_r_lists, summary
+from statclust._core.generics import summary
+from statclust._core.result import PrintsAsR, Result, as_r_lists
 from statclust._core.types import Data
 from statclust._entry.keywords import bare
 from statclust._errors import StatclustError

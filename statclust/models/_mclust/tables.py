@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._clustering.document import AS_GIVEN, Account, account, cluster_items
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import (
     case_table,
     enough_decimals,

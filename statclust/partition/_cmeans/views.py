@@ -8,7 +8,7 @@ import pandas as pd
 
 from statclust._clustering.document import AS_GIVEN, Account, account
 from statclust._core.frames import Floats, Ints
-from statclust._core.result import plot
+from statclust._core.generics import plot
 from statclust._core.table_parts import case_table, nested, numbered, variable_names
 from statclust._core.types import Axes, Colours
 from statclust._rformat import PrintOptions, axis_labels, r_lines, shortened

@@ -12,7 +12,7 @@ from statclust._clustering.membership import read_clusters
 from statclust._clustering.silhouette.plots import plot_silhouette
 from statclust._core.arguments import finite_number, flag
 from statclust._core.frames import Floats, numeric_table, require_complete
-from statclust._core.result import plot
+from statclust._core.generics import plot
 from statclust._core.table_parts import texts
 from statclust._core.types import Axes, Clusters, Colours, Counts, Data, Limits
 from statclust._entry.keywords import check_keywords

@@ -6,7 +6,8 @@ import pandas as pd
 
 from statclust._clustering.partition import Partition
 from statclust._clustering.silhouette.widths import Silhouette
-from statclust._core.result import LongerPrint, summary
+from statclust._core.generics import summary
+from statclust._core.result import LongerPrint
 from statclust._errors import StatclustError
 from statclust.distance import Dissimilarity, Dist
 

@@ -14,7 +14,7 @@ from statclust._clustering.document import (
     account,
     cluster_items,
 )
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import case_table, nested, numbered, variable_names
 from statclust._rformat import (
     PrintOptions,

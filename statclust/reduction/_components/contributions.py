@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import Floats, refuse_dask
+from statclust._core.generics import report_items
 from statclust._core.labelled import named_axis, numbered_axis
-from statclust._core.result import Result, report_items
+from statclust._core.result import Result
 from statclust._core.table_parts import case_table, numbered, variable_names
 from statclust._errors import StatclustError
 from statclust._rformat import PrintOptions, mark_matrix, mark_not_a_number, r_lines

@@ -19,10 +19,11 @@ from statclust._core.decompositions import (
     right_singular,
 )
 from statclust._core.frames import Floats, NumericTable, has_missing, is_dask, matching_columns
+from statclust._core.generics import summary
 from statclust._core.labelled import named_axis, numbered_axis
 from statclust._core.later import later
 from statclust._core.memory import require_memory
-from statclust._core.result import Result, as_r_lists, summary
+from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Data, Vector
 from statclust._entry.keywords import bare
 from statclust._errors import StatclustError

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import Floats
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import variable_names
 from statclust.reduction._components.fit import ComponentsSummary, Prcomp, Princomp
 from statclust.reduction._document.figures import scree_figure

@@ -9,7 +9,8 @@ import pandas as pd
 from statclust._core.arguments import finite_number, flag, match_option, whole_number
 from statclust._core.factors import as_factor, lined_up
 from statclust._core.frames import Floats, numeric_vector
-from statclust._core.result import Result, plot
+from statclust._core.generics import plot
+from statclust._core.result import Result
 from statclust._core.types import Axes, Colours, Counts, Data, Limits, Numbers, Vector
 from statclust._errors import StatclustError
 from statclust._rformat import PrintOptions, r_lines

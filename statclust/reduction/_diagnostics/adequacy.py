@@ -9,8 +9,9 @@ import pandas as pd
 from statclust._core.arguments import flag
 from statclust._core.decompositions import unit_diagonal
 from statclust._core.frames import Floats, numeric_table
+from statclust._core.generics import report_items
 from statclust._core.later import later
-from statclust._core.result import Result, as_r_lists, report_items
+from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import nested, variable_names
 from statclust._core.types import Data
 from statclust._errors import StatclustError

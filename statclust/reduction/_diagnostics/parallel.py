@@ -10,8 +10,9 @@ import pandas as pd
 from statclust._core.arguments import finite_number, flag, match_option, whole_number
 from statclust._core.decompositions import eigenvalues, unit_diagonal
 from statclust._core.frames import Floats
+from statclust._core.generics import plot as draw, report_items
 from statclust._core.memory import require_memory
-from statclust._core.result import Result, as_r_lists, plot as draw, report_items
+from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Data
 from statclust._core.work import Progress
 from statclust._errors import StatclustError, warn

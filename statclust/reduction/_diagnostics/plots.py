@@ -8,8 +8,9 @@ import numpy as np
 from statclust._core.arguments import finite_number, flag, whole_number
 from statclust._core.decompositions import eigenvalues
 from statclust._core.frames import Floats, as_series, numeric_vector
+from statclust._core.generics import plot
 from statclust._core.memory import require_memory
-from statclust._core.result import Result, plot
+from statclust._core.result import Result
 from statclust._core.types import Axes, Colours, Data, Limits, Numbers, Vector
 from statclust._errors import StatclustError
 from statclust._rformat import abbreviated, axis_labels

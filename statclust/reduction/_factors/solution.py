@@ -15,9 +15,10 @@ from statclust._core.decompositions import (
     unit_diagonal,
 )
 from statclust._core.frames import Floats, Ints, NumericTable
+from statclust._core.generics import summary
 from statclust._core.labelled import named_axis, numbered_axis
 from statclust._core.large_matrices import nonzero_eigen
-from statclust._core.result import Result, summary
+from statclust._core.result import Result
 from statclust._core.types import Data
 from statclust._errors import StatclustError, warn
 from statclust._rformat import axis_labels, is_default_axis, mark_matrix, mark_not_a_number

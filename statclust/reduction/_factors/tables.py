@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from statclust._core.arguments import flag, match_option
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Texts
 from statclust._errors import StatclustError

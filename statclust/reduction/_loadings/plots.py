@@ -9,7 +9,8 @@ from statclust._core.arguments import finite_number, flag, whole_number
 from statclust._core.decompositions import order_by_largest
 from statclust._core.factors import as_factor, lined_up
 from statclust._core.frames import Floats, Ints, NumericTable, as_frame, square_table
-from statclust._core.result import Result, plot
+from statclust._core.generics import plot
+from statclust._core.result import Result
 from statclust._core.types import Axes, Counts, Data, Limits, Vector
 from statclust._errors import StatclustError
 from statclust._rformat import axis_labels, display_width, number_text

@@ -9,7 +9,7 @@ import numpy as np
 from statclust._core.arguments import finite_number, flag
 from statclust._core.decompositions import order_by_largest
 from statclust._core.frames import Floats
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import enough_decimals, nested, numbered, texts, variable_names
 from statclust.reduction._loadings.result import Loadings
 from statclust.reduction._shared.horn import Horn

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import MOST_CASES, case_table, numbered, shown_of
 from statclust._rformat import PrintOptions, r_lines
 from statclust.reduction._nonmetric.kruskal import IsoMDS, Shepard

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.frames import Floats
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import variable_names
 from statclust.reduction._ordinal.fit import (
     POLYCHORIC,

@@ -11,7 +11,8 @@ import pandas as pd
 
 from statclust._core.arguments import finite_number, flag, match_option, whole_number
 from statclust._core.frames import Floats
-from statclust._core.result import Result, as_r_lists, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Result, as_r_lists
 from statclust._core.table_parts import variable_names
 from statclust._core.types import Data
 from statclust._entry.keywords import check_keywords

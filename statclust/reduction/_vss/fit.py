@@ -9,7 +9,8 @@ import pandas as pd
 from statclust._core.arguments import flag, match_option, whole_number
 from statclust._core.decompositions import unit_diagonal
 from statclust._core.frames import Floats, refuse_dask
-from statclust._core.result import Result, as_r_lists, plot as draw, summary
+from statclust._core.generics import plot as draw, summary
+from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Data
 from statclust._errors import warn
 from statclust.reduction._factors.solution import warn_if_improper

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from statclust._core.result import plot, report_items
+from statclust._core.generics import plot, report_items
 from statclust._core.types import Axes
 from statclust._rformat import PrintOptions, escape, r_lines
 from statclust.graphics import axes_or_new_page, set_titles

@@ -9,7 +9,7 @@ import pandas as pd
 from statclust._clustering.document import AS_GIVEN, Account, account
 from statclust._core.codes import as_codes
 from statclust._core.frames import Ints, Mask
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import MOST_CASES, nested, texts, too_long, variable_names
 from statclust._core.types import Counts
 from statclust._errors import StatclustError

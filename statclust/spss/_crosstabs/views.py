@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import nested
 from statclust.reporting import (
     SIG,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from statclust._core.decompositions import correlation_rank, qr_triangle
 from statclust._core.frames import Floats
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import (
     MOST_CASES,
     enough_decimals,

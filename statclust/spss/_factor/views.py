@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from statclust._core.arguments import flag
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import variable_names
 from statclust.reduction import (
     ROTATION_NAMES,

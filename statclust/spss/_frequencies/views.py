@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import nested
 from statclust.reporting import Figure, Footnote, Item, Note, Table, Term, terms
 from statclust.spss._describing import charts

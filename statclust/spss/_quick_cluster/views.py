@@ -8,7 +8,7 @@ import pandas as pd
 
 from statclust._clustering.document import AS_GIVEN, NOT_CONVERGED, Account, account
 from statclust._clustering.plots import plot_partition
-from statclust._core.result import plot
+from statclust._core.generics import plot
 from statclust._core.table_parts import MOST_CASES, nested, texts, too_long, variable_names
 from statclust._rformat import axis_labels
 from statclust.partition import centre_distances_table, centres_table, sizes_table

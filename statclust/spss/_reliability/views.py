@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from statclust._core.frames import Floats
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import nested, variable_names
 from statclust.reduction import item_cautions
 from statclust.reporting import (

@@ -8,7 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from statclust._core.result import Result, report_items
+from statclust._core.generics import report_items
+from statclust._core.result import Result
 from statclust._core.types import Data, FilePath
 from statclust._errors import warn
 from statclust._rformat import PrintOptions, r_lines

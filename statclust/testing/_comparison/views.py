@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import pandas as pd
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._rformat import PrintOptions, display_width, pad, r_lines
 from statclust.reporting import Item, Line, Listing, Note, Table, Term, terms
 from statclust.testing._comparison.result import Comparison

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import statclust
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._rformat import shortened
 from statclust.reporting import (
     Figure,

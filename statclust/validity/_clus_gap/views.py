@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from statclust._core.arguments import finite_number, flag, match_option
-from statclust._core.result import plot, report_items
+from statclust._core.generics import plot, report_items
 from statclust._core.table_parts import numbered, texts
 from statclust._core.types import Axes, Colours, Limits
 from statclust._entry.keywords import check_keywords

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._core.table_parts import cluster_labels, numbered
 from statclust._rformat import PrintOptions, r_lines
 from statclust.reporting import Item, Summary, Table, Term, appendix, sentences

@@ -6,7 +6,7 @@ import numpy as np
 
 from statclust._core.arguments import match_option
 from statclust._core.frames import Mask, as_series, numeric_vector
-from statclust._core.result import plot, report_items
+from statclust._core.generics import plot, report_items
 from statclust._core.table_parts import in_a_sentence, nested
 from statclust._core.types import Limits, Vector
 from statclust._errors import StatclustError

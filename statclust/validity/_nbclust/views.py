@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import match_option
-from statclust._core.result import plot, report_items
+from statclust._core.generics import plot, report_items
 from statclust._core.table_parts import texts
 from statclust._core.types import Axes
 from statclust._errors import StatclustError

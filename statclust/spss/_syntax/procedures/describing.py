@@ -7,7 +7,7 @@ from typing import Any
 
 import statclust
 from statclust._core.arguments import finite_number, whole_number
-from statclust._core.result import report_items
+from statclust._core.generics import report_items
 from statclust._errors import StatclustError
 from statclust.reporting import Report, Summary, Term
 from statclust.spss._descriptives import score_names
