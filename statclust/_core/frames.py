@@ -343,7 +343,7 @@ def require_numeric(frame: pd.DataFrame, argument: str = "x") -> None:
 
 def numeric_vector(x: Any, argument: str) -> Floats:
     """A number or a vector of numbers, as floats."""
-    if type(x) in (int, float) or (type(x) is list and set(map(type, x)) <= {int, float}):
+    if type(x) in (int, float) or (type(x) in (list, tuple) and set(map(type, x)) <= {int, float}):
         return np.array(x, np.float64, ndmin=1)
     if type(x) in (np.ndarray, pd.Series) and x.ndim == 1 and holds_numbers(x.dtype):
         return np.array(x if type(x) is np.ndarray else x.to_numpy(), np.float64)
