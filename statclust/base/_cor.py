@@ -254,7 +254,7 @@ def _require_complete(count: int, use: str) -> None:
 def _numbers(x: Any, argument: str) -> NumericTable:
     # Distances count as their vector, as in cor(d, cophenetic(tree)).
     x = np.asarray(x) if isinstance(x, Result) else x
-    return numeric_table(x, argument, "F" if isinstance(x, pd.DataFrame) else "C")
+    return numeric_table(x, argument, "K")
 
 
 def _paired(y: Any, left: NumericTable, left_has_labels: bool) -> NumericTable:
