@@ -30,11 +30,11 @@ _MOST_IN_LEAF = 32
 _MANY_COLUMNS, _ROWS_PER_COLUMN, _MOST_STORED_ROWS = 40, 20, 5000
 
 
-def index_of_points(x: Floats) -> Index:
+def index_of_points(x: Floats, most_in_leaf: int = _MOST_IN_LEAF) -> Index:
     """For Euclidean distances between finite rows. Its gaps are squared."""
     n, n_columns = x.shape
     require_memory(n * (2 * n_columns + 2), f"Indexing {n:,} rows", "Cluster a sample of them.")
-    height = ((n - 1) // _MOST_IN_LEAF).bit_length()
+    height = ((n - 1) // most_in_leaf).bit_length()
     index = _unsorted_index(x.T.copy(), np.empty(0), height)
     for level in range(height + 1):
         n_nodes = 1 << level
@@ -54,11 +54,12 @@ def index_of_points(x: Floats) -> Index:
 def index_among_points(x: Floats) -> Index:
     """The same gaps, for searches that start only from the rows themselves.
 
-    In many columns a tree rules out little, so a wide table has each pair measured once.
+    In many columns a tree rules out little, so its leaves are larger, and a wide table has each
+    pair measured once.
     """
     n, n_columns = x.shape
     if n_columns < _MANY_COLUMNS or n > min(_ROWS_PER_COLUMN * n_columns, _MOST_STORED_ROWS):
-        return index_of_points(x)
+        return index_of_points(x, max(_MOST_IN_LEAF, min(10 * n_columns, 256)))
     fill = partial(fill_distances, x.T.copy(), SQUARED_EUCLIDEAN, 2.0, True)
     stored = all_pairs(n, fill, 0.3 * n_columns)
     return _unsorted_index(np.empty((0, n)), stored, 0)._replace(squared=True)
