@@ -68,3 +68,9 @@ def test_the_ported_examples_print_what_rs_do(name):
         f"runpy.run_path({str(PROJECT / 'examples' / f'{name}.py')!r})"
     )
     assert_same_text(printed.removesuffix("\n"), load(f"examples/{name}")["script"].text)
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, such as Debian 12's, matches these wrongly."""
+    marks = (")*+", ")++", ")?+")
+    assert not [x for x in PACKAGE.rglob("*.py") if any(map(x.read_text("utf-8").count, marks))]

@@ -53,10 +53,9 @@ _PARTS = {
     "</styleSheet>",
 }
 _CELLS_AT_ONCE = 1_000_000
-_ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>((?:[^<]*+<(?!/\1row>))*+[^<]*+)</\1row>)")
+_ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 _NUMBER = re.compile(r""" r=["']([A-Z]*)(\d+)["']""")
 _FILLED_CELL = re.compile(r""" r=["']([A-Z]+)\d+["'][^<>/]*>\s*<(?!/)""")
-_SPANS = re.compile(r' spans="[^"]*"')
 _MERGED = re.compile(r'mergeCell ref="[A-Z]+(\d+):([A-Z]+)(\d+)"')
 _STYLE_ONLY = re.compile(r"<(?:\w+:)?c\b[^<>]*?(?:/>|>\s*</(?:\w+:)?c>)\s*\Z")
 
@@ -151,7 +150,7 @@ def _extended(xml: str, new: dict[int, str], places: range) -> str:
                 beyond = empty[0] + beyond
         if prefix:
             own = re.sub("<(/?)", rf"<\1{prefix}", own)
-        attributes = _SPANS.sub("", attributes)
+        attributes = re.sub(r' spans="[^"]*"', "", attributes)
         return f"<{prefix}row{attributes}>{cells}{own}{beyond}</{prefix}row>"
 
     def widen(size: re.Match[str]) -> str:
