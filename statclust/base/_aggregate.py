@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -149,10 +150,14 @@ def _as_row(result: Any) -> pd.Series:
     """Numbers or, as in a matrix of R's that has any words, text."""
     if isinstance(result, pd.Series) and result.dtype == np.float64:
         return result
-    try:
+    with suppress(TypeError, ValueError):
         return pd.Series(None if _is_absent(result) else result, dtype=float)
+    # float() refuses pd.NA.
+    row = pd.Series(result, dtype=object).fillna(np.nan)
+    try:
+        return row.astype(float)
     except ValueError:
-        return pd.Series(result, dtype=object).map(label_text, na_action="ignore")
+        return row.map(label_text, na_action="ignore")
 
 
 def _part_labels(axis: pd.Index) -> list[Any]:

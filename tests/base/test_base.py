@@ -188,3 +188,9 @@ def test_aggregate_lays_several_words_out_in_columns():
     assert ends.to_dict("list") == {"Group.1": [1, 2], "word.1": ["a", "c"], "word.2": ["b", "d"]}
     summaries = sc.aggregate(frame, groups, "summary")
     assert summaries.iloc[0].tolist() == [1, "2", "character", "character"]
+
+
+def test_aggregate_takes_pandas_na_among_several_results():
+    frame = pd.DataFrame({"rating": pd.array([1, 3, None], "Int64")})
+    ends = sc.aggregate(frame, [[1, 1, 2]], lambda x: {"low": x.min(), "high": x.max()})
+    np.testing.assert_array_equal(ends.iloc[:, 1:], [[1, 3], [np.nan, np.nan]])
