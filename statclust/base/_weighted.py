@@ -12,8 +12,6 @@ from statclust._core.work import row_ranges
 from statclust.base._stream import Stream
 from statclust.base._twister import ROUNDS, next_position, next_uniform
 
-_FEW = 200
-
 
 def weighted_sample(stream: Stream, weights: Floats, count: int, replace: bool) -> Ints:
     """`count` positions, chosen in proportion to `weights`."""
@@ -28,12 +26,13 @@ def weighted_sample(stream: Stream, weights: Floats, count: int, replace: bool) 
         n_needy = np.count_nonzero(shares < 1)
         stream.advance(_by_aliases, shares, queue, n_needy, items, drawn, np.empty(256))
         return drawn
-    # Only ties need R's own sort, which for many items is five times slower than NumPy's.
-    order = np.argsort(-probabilities) if n > _FEW else None
-    if order is not None and np.count_nonzero(np.diff(ordered := probabilities[order])) == n - 1:
-        probabilities, items = ordered, order
-    else:
+    # Only ties need R's own sort, which is five times slower than NumPy's.
+    order = np.argsort(-probabilities)
+    ordered = probabilities[order]
+    if np.count_nonzero(ordered[1:] == ordered[:-1]):
         _sort_largest_first(probabilities, items)
+    else:
+        probabilities, items = ordered, order
     if replace:
         stream.advance(_by_totals, probabilities, items, drawn)
         return drawn

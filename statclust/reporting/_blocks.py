@@ -1,17 +1,11 @@
 """The order in which a report's parts are written: the body, and then the appendix."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from statclust.reporting._content import (
-    BulletText,
-    HeadingText,
-)
+from statclust.reporting._content import BulletText, HeadingText
 from statclust.reporting._items import Heading, Item, Note, Summary, in_body
 from statclust.reporting._terms import Look, Term
-
-if TYPE_CHECKING:
-    pass
 
 
 def _heading(text: str, level: int, look: Look) -> HeadingText:

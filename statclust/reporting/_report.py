@@ -4,20 +4,14 @@ import difflib
 from collections.abc import Iterable, Iterator
 from copy import copy
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from statclust._errors import StatclustError
 from statclust.reporting._blocks import blocks_of, summary_blocks
-from statclust.reporting._content import (
-    Contents,
-    HeadingText,
-)
+from statclust.reporting._content import Contents, HeadingText
 from statclust.reporting._items import Figure, Heading, Item, Note, Summary, Table, in_body
 from statclust.reporting._shown import Shown
 from statclust.reporting._terms import Look
-
-if TYPE_CHECKING:
-    pass
 
 
 class Report(Shown):

@@ -2,17 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from statclust._entry import Public
-from statclust.reporting._content import (
-    Contents,
-)
+from statclust.reporting._content import Contents
 from statclust.reporting._saving import save
 from statclust.reporting._terms import Look
-
-if TYPE_CHECKING:
-    pass
 
 
 class Shown(Public):

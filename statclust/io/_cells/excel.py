@@ -1,6 +1,6 @@
 """One sheet of a workbook."""
 
-from operator import itemgetter
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,6 @@ from statclust.io._source import Loaded, Source
 from statclust.io._values import TEXT, number_texts
 from statclust.reporting import Term
 
-_TRUTHS = np.array(["FALSE", "TRUE"], object)
-
 
 def read_excel(source: Source) -> Loaded:
     try:
@@ -35,7 +33,7 @@ def read_excel(source: Source) -> Loaded:
         ) from None
     if not rows:
         raise StatclustError(f"{source.path} needs a header and rows of data below it.")
-    values = [list(map(itemgetter(j), rows)) for j in range(len(rows[0]))]
+    values = [list(column) for column in zip(*rows, strict=True)]
     # A group's name, or a tall heading, is often in one cell merged down several rows.
     for (top, left), (bottom, right) in merged:
         if left == right < len(values) and top < len(rows):
@@ -69,13 +67,11 @@ def _has_merged_cells(source: Source) -> bool:
 
 
 def _texts_and_numbers(cells: list[Any]) -> tuple[pa.Array, Floats]:
-    values = np.fromiter(cells, object, len(cells))
-    kinds = np.fromiter(map(type, cells), object, len(cells))
-    is_text = (kinds != np.array(float)) & (kinds != np.array(int))
-    is_truth = kinds == np.array(bool)
-    numbers = np.where(is_text, np.nan, values).astype(np.float64)
-    values[is_truth] = _TRUTHS[values[is_truth].astype(np.intp)]
-    words = list(map(str, values[is_text].tolist()))
+    is_number = [type(x) in (float, int) for x in cells]
+    is_text = np.logical_not(is_number)
+    numbers = np.full(len(cells), np.nan)
+    numbers[~is_text] = list(compress(cells, is_number))
+    words = [str(x).upper() if type(x) is bool else str(x) for x in compress(cells, is_text)]
     return pc.replace_with_mask(number_texts(numbers), is_text, pa.array(words, TEXT)), numbers
 
 

@@ -236,19 +236,14 @@ def _subtotals(values: Floats) -> Mask:
 def _end_of_group(rows: Floats) -> int | None:
     """The first row that holds the sums or the means of those above it."""
     above, own = rows[:-1], rows[1:]
-    is_given, ends = ~np.isnan(rows), []
-    sums, needed = np.nancumsum(above, axis=0), is_given[1:].sum(axis=1) / 2
-    # The first test is cheap, and nearly always leaves no row for the others.
-    if ((np.abs(own - sums) > 1e-9 * np.abs(sums)).sum(axis=1) < needed).any():
-        is_sum = np.isclose(own, sums, rtol=1e-9, atol=0)
-        is_sum &= np.abs(sums) > np.fmax.accumulate(np.abs(above))
-        ends = np.flatnonzero(is_sum.sum(axis=1) > needed)[:1].tolist()
+    sums, needed = np.nancumsum(above, axis=0), (~np.isnan(own)).sum(axis=1) / 2
+    is_sum = np.isclose(own, sums, rtol=1e-9, atol=0)
+    is_sum &= np.abs(sums) > np.fmax.accumulate(np.abs(above))
+    ends = np.flatnonzero(is_sum.sum(axis=1) > needed)[:1].tolist()
     # A mean tells only by having more digits than the cases, and so at least two decimals here.
-    counts = np.arange(1.0, len(rows))[:, None] if is_given.all() else is_given[:-1].cumsum(axis=0)
-    errors, enough = np.abs(own - sums / counts), np.maximum(needed, 1)
-    near = np.flatnonzero((errors <= 0.0051).sum(axis=1) > enough)
-    is_near = (errors[near] <= 0.0051) & (own[near].round(1) != own[near])
-    for j in near[is_near.sum(axis=1) > enough[near]][:_MOST_AT_AN_END]:
+    errors = np.abs(own - sums / np.cumsum(~np.isnan(above), axis=0))
+    is_near = (errors <= 0.0051) & (own.round(1) != own)
+    for j in np.flatnonzero(is_near.sum(axis=1) > np.maximum(needed, 1))[:_MOST_AT_AN_END]:
         tolerance = _tolerance(own[j])
         is_finer = tolerance < np.fmin.reduce(_tolerance(above[: j + 1][:_MOST_AT_AN_END])) / 2
         if (is_finer & (errors[j] <= tolerance)).sum() > needed[j]:

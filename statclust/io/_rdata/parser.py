@@ -169,13 +169,6 @@ class _XdrParser(_MendedParser, ParserXDR):
     def _two_integers(self) -> tuple[int, ...]:
         return struct.unpack(">2i", self.file.read(8))
 
-    def parse_int(self) -> int:
-        return (
-            self._read_ahead.pop()
-            if self._read_ahead
-            else struct.unpack(">i", self.file.read(4))[0]
-        )
-
 
 class _NativeParser(_MendedParser, ParserBinary):
     pass

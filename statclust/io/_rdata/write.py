@@ -82,9 +82,8 @@ def _pieces(value: Any) -> Iterator[Any]:
         body = [np.ma.getdata(content).astype(layout)]
         if layout == ">i4":
             body[0][np.ma.getmaskarray(content)] = _NA_INTEGER
-    kind |= (_HAS_CLASS if "class" in plain.attributes else 0) | (
-        _HAS_ATTRIBUTES if attributes else 0
-    )
+    if attributes:
+        kind |= _HAS_ATTRIBUTES | (_HAS_CLASS if "class" in attributes else 0)
     yield from (_TWO_INTEGERS.pack(kind, len(content)), *body)
     for name, item in attributes.items():
         yield _TWO_INTEGERS.pack(_PAIR | _HAS_NAME, _SYMBOL) + _stored_text(name)
