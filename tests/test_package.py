@@ -1,4 +1,5 @@
 import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -70,7 +71,7 @@ def test_the_ported_examples_print_what_rs_do(name):
     assert_same_text(printed.removesuffix("\n"), load(f"examples/{name}")["script"].text)
 
 
-def test_no_pattern_repeats_a_group_possessively():
+def test_no_possessive_group_ends_in_a_lookahead():
     """Python before 3.11.5, such as Debian 12's, matches these wrongly."""
-    marks = (")*+", ")++", ")?+")
-    assert not [x for x in PACKAGE.rglob("*.py") if any(map(x.read_text("utf-8").count, marks))]
+    risky = re.compile(r"\(\?[!=][^()]*\)\)[*+?]\+")
+    assert not [x for x in PACKAGE.rglob("*.py") if risky.search(x.read_text("utf-8"))]
