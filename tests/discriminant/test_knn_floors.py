@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from statclust.discriminant._knn.floors import Floors
+from statclust.discriminant._knn.floors import Floors, tree_or_floors
 
 
 @pytest.mark.parametrize("unit", [1e-160, 1e-149, 1e-30, 1, 1e135])
@@ -18,3 +18,12 @@ def test_no_distance_is_below_its_floor(unit, offset, outlier):
     assert (least <= gaps).all()
     if outlier == 1 and unit > 1e-100:
         assert (least > 0.99 * gaps)[gaps > 0].all()
+
+
+@pytest.mark.slow
+def test_a_tree_serves_where_it_rules_out_most_rows():
+    noise = np.random.default_rng(0).normal(size=(1500, 12))
+    unscaled = noise * [1e4, *[1] * 11]
+    assert not isinstance(tree_or_floors(unscaled, unscaled, 5), Floors)
+    assert isinstance(tree_or_floors(unscaled, unscaled[:10], 5), Floors)
+    assert isinstance(tree_or_floors(noise, noise, 5), Floors)

@@ -30,9 +30,9 @@ from statclust._entry.blas import blas_threads_for
 from statclust._errors import StatclustError, warn
 from statclust._rformat import PrintOptions, r_lines
 from statclust.base import Stream, stream_for, table
-from statclust.discriminant._knn.floors import Floors
+from statclust.discriminant._knn.floors import Floors, tree_or_floors
 from statclust.discriminant._knn.kernels import elect, votes_by_floors, votes_by_tree
-from statclust.distance import index_of_points, search_all
+from statclust.distance import search_all
 from statclust.reporting import Item, Term
 
 # The cases are taken in batches, whose votes fill no more cells than this.
@@ -252,9 +252,7 @@ class _Poll:
     def results(
         self, queries: Floats, own_rows: Ints, fewest: int, stream: Stream
     ) -> tuple[Ints, Floats]:
-        (n, p), by_column = self.x.shape, self.x.T.copy()
-        # With each further column, a tree needs about three times the cases to rule boxes out.
-        finder = index_of_points(self.x) if p < 8 or n > 3**p else Floors(self.x, queries)
+        finder, by_column = tree_or_floors(self.x, queries, self.k), self.x.T.copy()
         winners, shares = np.empty(len(queries), np.int64), np.empty(len(queries))
         step = max(_MOST_CELLS // self.n_classes, 1)
         for start in range(0, len(queries), step):

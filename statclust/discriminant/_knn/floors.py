@@ -8,10 +8,13 @@ from numpy.typing import NDArray
 
 from statclust._core.frames import Floats
 from statclust._core.work import row_blocks
+from statclust.distance import Index, index_of_points
 
 _ROUNDING = float(np.finfo(np.float32).eps)
 # More than can be lost to underflow, in the product or in a distance itself.
 _UNDERFLOW, _LEAST_SCALE = 1e-30, 1e-140
+# A tree always pays in so few columns. In more, it is worth trying with so many queries a column.
+_FEW_COLUMNS, _QUERIES_PER_COLUMN, _TRIALS = 7, 100, 16
 
 
 class Floors:
@@ -39,3 +42,20 @@ class Floors:
         extended = self._extended(queries, -1)
         extended[:, :-2] *= -2
         return extended @ self._known.T
+
+
+def tree_or_floors(x: Floats, queries: Floats, k: int) -> Index | Floors:
+    """The quicker of the two. In many columns, that hangs on how many leaves a tree rules out."""
+    p = x.shape[1]
+    if p <= _FEW_COLUMNS:
+        return index_of_points(x)
+    floors = Floors(x, queries)
+    if len(queries) < _QUERIES_PER_COLUMN * p:
+        return floors
+    index, kth, shares = index_of_points(x), min(k, len(x) - 1), []
+    low, high = (corners[1 << index.height :] for corners in (index.low, index.high))
+    for point in queries[:: len(queries) // _TRIALS]:
+        reach = max(float(np.partition(floors.of(point[None])[0], kth)[kth]), 0) * floors.unit
+        shares.append(np.mean(np.square(point.clip(low, high) - point).sum(axis=1) <= reach))
+    # A row's floor costs as much as two columns of a row in a leaf.
+    return index if np.mean(shares) * p < 2 else floors
