@@ -149,7 +149,7 @@ def new_axes(width: float, height: float, layout: str | None) -> "Axes":
         return _turned_numbers(_laid_over(under))
     is_plain = all(pars[name] == DEFAULTS[name] for name in ("mfrow", "mar", "oma", "cex", "bg"))
     if is_plain and layout != "fitted":
-        figure = open_page(figsize=(width, height), layout=layout)
+        figure = open_page(figsize=(width, height), layout=layout or "none")
         ax = figure.add_subplot() if layout else _add_r_axes(figure)
     else:
         figure, place = _next_cell(pars, width, height)

@@ -198,3 +198,12 @@ def test_a_drawing_with_a_layout_is_not_blank(kind, tmp_path):
     figure.add_subplot().plot([1, 2], color=(1, 0, 0))
     figure.savefig(file := tmp_path / f"plot.{kind}")
     assert ("#ff0000" if kind == "svg" else "1 0 0 setrgbcolor") in file.read_text()
+
+
+@pytest.mark.parametrize("setting", ["figure.constrained_layout.use", "figure.autolayout"])
+def test_a_layout_in_the_users_settings_leaves_rs_margins(setting):
+    tree = sc.hclust(sc.dist([1, 2, 4]))
+    usual = sc.plot(tree).get_position().bounds
+    with plt.rc_context({setting: True}):
+        saved((ax := sc.plot(tree)).figure, dpi=20)
+    assert ax.get_position().bounds == usual
