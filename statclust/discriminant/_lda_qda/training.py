@@ -172,16 +172,8 @@ class Training:
         """Codes as a factor with every original level. -1 is missing."""
         if len(self.occupied) < len(self.levels):
             codes = np.append(self.occupied, -1)[codes]
-        return pd.Categorical.from_codes(codes, dtype=self._class_type, validate=False)
-
-    @cached_property
-    def _class_type(self) -> pd.CategoricalDtype:
-        """pandas is slow to check new categories, so the grouping's own serve if they can."""
-        own: Any = getattr(self.data.response, "dtype", None)
-        serves = isinstance(own, pd.CategoricalDtype) and not own.ordered
-        return (
-            own if serves and own.categories.is_(self.levels) else pd.CategoricalDtype(self.levels)
-        )
+        dtype = pd.CategoricalDtype(self.levels)
+        return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
     def checked_prior(self, prior: Any) -> Floats:
         """One probability for each occupied group; by default, its share of the cases."""
