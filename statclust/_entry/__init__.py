@@ -13,7 +13,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from statclust._entry.blas import blas_threads_for, cost_of_products
-from statclust._entry.intake import converted, drop_column_types, keep_column_types
+from statclust._entry.intake import converted, given_frames, note_frames
 from statclust._entry.keywords import (
     check_call,
     passes_options_on,
@@ -38,8 +38,8 @@ def entry(function: Callable[..., Any], is_method: bool = False) -> Callable[...
     def entered(*args: Any, **kwargs: Any) -> Any:
         if kwargs and has_options:
             refuse_r_spellings(function, kwargs)
-        frames = keep_column_types((*args, *kwargs.values()))
         try:
+            note_frames((*args, *kwargs.values()))
             args = tuple(map(converted, args, chain(names, _UNNAMED)))
             if kwargs:
                 kwargs = {name: converted(x, name) for name, x in kwargs.items()}
@@ -53,7 +53,7 @@ def entry(function: Callable[..., Any], is_method: bool = False) -> Callable[...
             check_call(function, args, kwargs, is_method)
             raise
         finally:
-            drop_column_types(frames)
+            given_frames.clear()
         if isinstance(result, Public) and not is_method:
             result._record_call(function, args, kwargs)
         hand_on_labels(given, result)

@@ -11,28 +11,20 @@ from statclust._errors import StatclustError
 _SINGLE_VALUES = frozenset({bool, int, float, str, type(None), np.int64, np.float64})
 _FOREIGN_TYPES = (pd.ArrowDtype, pd.SparseDtype)
 _LONGEST_RANGE = 10**8
-# By the id of each frame that a running call was given. pandas takes as long to list the types as
-# many a fit takes, and no call changes its input.
-_types_in_use: dict[int, list[Any]] = {}
+#: The frames that a running call was given, by id, with their column types. pandas takes as long to
+#: list those as many a fit takes, and no call changes its input. Each call clears this as it ends.
+given_frames: dict[int, tuple[pd.DataFrame, list[Any]]] = {}
 
 
 def column_types(frame: pd.DataFrame) -> list[Any]:
-    return _types_in_use.get(id(frame)) or frame.dtypes.tolist()
+    known = given_frames.get(id(frame))
+    return known[1] if known else frame.dtypes.tolist()
 
 
-def keep_column_types(arguments: tuple[Any, ...]) -> list[pd.DataFrame]:
-    """Returns the frames for `drop_column_types`. While they are held, no other has their id."""
-    frames = []
+def note_frames(arguments: tuple[Any, ...]) -> None:
     for x in arguments:
-        if isinstance(x, pd.DataFrame) and id(x) not in _types_in_use:
-            _types_in_use[id(x)] = x.dtypes.tolist()
-            frames.append(x)
-    return frames
-
-
-def drop_column_types(frames: list[pd.DataFrame]) -> None:
-    for frame in frames:
-        _types_in_use.pop(id(frame), None)
+        if isinstance(x, pd.DataFrame):
+            given_frames[id(x)] = x, column_types(x)
 
 
 def converted(x: Any, argument: str = "x") -> Any:

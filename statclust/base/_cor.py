@@ -46,6 +46,8 @@ USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or
 _EXACT_PRODUCTS = 10_000_000
 # The same for tests, in which the last bit shows only if a few cases give ties or a perfect fit.
 _EXACT_FOR_TESTS = 20_000
+# Sums of the squares of larger values can overflow the emulation of R's arithmetic.
+_LARGEST_EXACT = 1e140
 
 
 def cor(x: Data, y: Data | None = None, use: str = "everything", method: str = "pearson") -> Any:
@@ -322,7 +324,7 @@ def _products(x: Floats, y: Floats) -> int:
 
 
 def _pearson(x: Floats, y: Floats, pairwise: bool, correlate: bool, most_exact: int) -> Floats:
-    measure = exact_pearson if _products(x, y) <= most_exact else _of_large_tables
+    measure = _of_small_tables if _products(x, y) <= most_exact else _of_large_tables
     with np.errstate(divide="ignore", invalid="ignore"):
         if pairwise or not (has_missing(x) or (y is not x and has_missing(y))):
             return measure(x, y, pairwise, correlate)
@@ -333,6 +335,13 @@ def _pearson(x: Floats, y: Floats, pairwise: bool, correlate: bool, most_exact: 
             right = left if y is x else y[:, columns]
             values[np.ix_(rows, columns)] = measure(left, right, False, correlate)
         return values
+
+
+def _of_small_tables(x: Floats, y: Floats, pairwise: bool, correlate: bool) -> Floats:
+    values = exact_pearson(x, y, pairwise, correlate)
+    if has_missing(values) and any((np.abs(table) > _LARGEST_EXACT).any() for table in (x, y)):
+        return _of_large_tables(x, y, pairwise, correlate)
+    return values
 
 
 def _of_large_tables(x: Floats, y: Floats, pairwise: bool, correlate: bool) -> Floats:

@@ -70,6 +70,8 @@ def mahalanobis(
     if not flag("inverted", inverted):
         require_full_rank(matrix.values, columns, "mahalanobis()")
         inverse = np.asarray(np.linalg.inv(matrix.values))
+        if not np.isfinite(inverse).all():
+            raise StatclustError("cov is so small that its inverse overflows. Rescale the data.")
     distances = np.empty(len(cases.values))
     for rows in row_blocks(cases.values):
         offsets = cases.values[rows] - centre

@@ -145,3 +145,14 @@ def test_a_seed_leaves_the_stream_alone():
 def test_bad_input_is_named(call, message):
     with pytest.raises(sc.StatclustError, match=message):
         call()
+
+
+@pytest.mark.parametrize("use", ["everything", "pairwise"])
+def test_correlations_do_not_depend_on_a_huge_unit(use):
+    x = np.random.default_rng(0).normal(size=(50, 3))
+    np.testing.assert_allclose(sc.cor(x * 1e147, use=use), sc.cor(x), rtol=1e-12)
+
+
+def test_mahalanobis_refuses_a_covariance_that_cannot_be_inverted_for_its_size():
+    with pytest.raises(sc.StatclustError, match="Rescale"):
+        sc.mahalanobis(np.eye(2), [0, 0], np.eye(2) * 1e-310)
