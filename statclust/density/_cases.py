@@ -20,7 +20,6 @@ from statclust._errors import StatclustError
 from statclust.distance import (
     Dist,
     Index,
-    index_among_points,
     index_of_distances,
     index_of_points,
     nearest_rows,
@@ -28,11 +27,11 @@ from statclust.distance import (
 from statclust.hierarchy import unusable_distances
 
 
-def indexed_cases(x: Any, job: str, as_tree: bool = False) -> tuple[Index, pd.Index]:
+def indexed_cases(x: Any, job: str, widen: bool = True) -> tuple[Index, pd.Index]:
     """The cases ready for searching, and their labels."""
     if not isinstance(x, Dist):
         table = require_complete(numeric_table(x), job)
-        return (index_of_points if as_tree else index_among_points)(table.values), table.index
+        return index_of_points(table.values, widen), table.index
     if not np.isfinite(x.values.max(initial=0.0)):
         raise unusable_distances(x)
     if x.values.min(initial=0.0) < 0:

@@ -168,7 +168,7 @@ def dbscan(
     eps, min_pts = radius("eps", eps), whole_number("min_pts", min_pts, 0)
     border_points = flag("border_points", border_points)
     # The order of the places decides how sums of weights round.
-    index, labels = indexed_cases(x, "dbscan()", as_tree=weights is not None)
+    index, labels = indexed_cases(x, "dbscan()", widen=weights is None)
     limit = as_gap(index, eps)
     is_core = _core_points(index, limit, _case_weights(weights, labels), min_pts)
     cluster = _grown_clusters(index, limit, is_core)

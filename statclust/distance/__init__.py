@@ -53,7 +53,6 @@ from statclust.distance._neighbours.search import (
     as_gap,
     by_node,
     by_row,
-    index_among_points,
     index_of_distances,
     index_of_points,
     kth_gaps,
@@ -63,5 +62,4 @@ from statclust.distance._neighbours.search import (
     nearest_rows,
     neighbour_graph,
     search_all,
-    unsquared,
 )

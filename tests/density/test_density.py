@@ -225,8 +225,8 @@ def test_reports_pickle_and_draw_the_same(fit):
     assert pickle.loads(pickle.dumps(report)).to_html() == report.to_html()
 
 
-def test_a_wide_table_gives_what_a_tree_would(monkeypatch):
-    x = np.random.default_rng(0).integers(3, size=(14, 40))
+def test_the_size_of_the_leaves_changes_nothing(monkeypatch):
+    x = np.random.default_rng(0).integers(3, size=(40, 40))
 
     def results():
         ordering = sc.optics(x, min_pts=3)
@@ -238,7 +238,7 @@ def test_a_wide_table_gives_what_a_tree_would(monkeypatch):
             sc.hdbscan(x, 3).hc.height,
         )
 
-    stored = results()
-    monkeypatch.setattr("statclust.distance._neighbours.search._MOST_STORED_ROWS", 0)
-    for ours, trees in zip(stored, results(), strict=True):
-        np.testing.assert_array_equal(ours, trees)
+    in_one_leaf = results()
+    monkeypatch.setattr("statclust.distance._neighbours.search._MOST_IN_WIDE_LEAF", 0)
+    for ours, in_two in zip(in_one_leaf, results(), strict=True):
+        np.testing.assert_array_equal(ours, in_two)

@@ -20,7 +20,7 @@ from statclust.density._hdbscan.condensed import (
     outlier_scores,
     stablest_branches,
 )
-from statclust.distance import Dist, as_distances, by_row, kth_gaps, unsquared, walk
+from statclust.distance import Dist, as_distances, by_row, kth_gaps, walk
 from statclust.hierarchy import HClust
 
 
@@ -153,7 +153,7 @@ def hdbscan(x: Data | Dist, min_pts: int, cluster_selection_epsilon: float = 0) 
         )
     core = as_distances(index, kth_gaps(index, min_pts - 1))
     # R compares distances here, and two squares that differ can have one root.
-    places, reach = walk(unsquared(index), core, np.inf, is_mutual=True)
+    places, reach = walk(index._replace(squared=False), core, np.inf, is_mutual=True)
     hc = _single_linkage(index.rows[places], reach[places], labels)
     return from_tree(hc, by_row(index, core), min_pts, epsilon)
 

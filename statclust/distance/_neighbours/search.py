@@ -1,4 +1,4 @@
-"""Exact searches for neighbours, in memory that grows only with the size of the table.
+"""Exact searches for neighbours, in memory that grows only with the number of rows.
 
 A method with a search of its own writes a kernel from the helpers in `kernels`, and
 runs it with `search_all`.
@@ -6,7 +6,6 @@ runs it with `search_all`.
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,8 +14,6 @@ from numpy.typing import NDArray
 from statclust._core.frames import Floats, Ints
 from statclust._core.memory import require_memory
 from statclust._core.work import row_ranges, run_tasks
-from statclust.distance._dist.kernels import SQUARED_EUCLIDEAN, fill_distances
-from statclust.distance._dist.pairs import all_pairs
 from statclust.distance._dist.result import Dist
 from statclust.distance._neighbours.kernels import (
     Index,
@@ -26,13 +23,16 @@ from statclust.distance._neighbours.kernels import (
     split_nodes,
 )
 
-_MOST_IN_LEAF = 32
-_MANY_COLUMNS, _ROWS_PER_COLUMN, _MOST_STORED_ROWS = 40, 20, 5000
+_MOST_IN_LEAF, _MOST_IN_WIDE_LEAF = 32, 128
 
 
-def index_of_points(x: Floats, most_in_leaf: int = _MOST_IN_LEAF) -> Index:
-    """For Euclidean distances between finite rows. Its gaps are squared."""
+def index_of_points(x: Floats, widen: bool = False) -> Index:
+    """For Euclidean distances between finite rows. Its gaps are squared.
+
+    In many columns a box rules out little, and `widen` then makes the leaves larger.
+    """
     n, n_columns = x.shape
+    most_in_leaf = max(_MOST_IN_LEAF, min(10 * n_columns, _MOST_IN_WIDE_LEAF) if widen else 0)
     require_memory(n * (2 * n_columns + 2), f"Indexing {n:,} rows", "Cluster a sample of them.")
     height = ((n - 1) // most_in_leaf).bit_length()
     index = _unsorted_index(x.T.copy(), np.empty(0), height)
@@ -51,20 +51,6 @@ def index_of_points(x: Floats, most_in_leaf: int = _MOST_IN_LEAF) -> Index:
     return index
 
 
-def index_among_points(x: Floats) -> Index:
-    """The same gaps, for searches that start only from the rows themselves.
-
-    In many columns a tree rules out little, so its leaves are larger, and a wide table has each
-    pair measured once.
-    """
-    n, n_columns = x.shape
-    if n_columns < _MANY_COLUMNS or n > min(_ROWS_PER_COLUMN * n_columns, _MOST_STORED_ROWS):
-        return index_of_points(x, max(_MOST_IN_LEAF, min(10 * n_columns, 256)))
-    fill = partial(fill_distances, x.T.copy(), SQUARED_EUCLIDEAN, 2.0, True)
-    stored = all_pairs(n, fill, 0.3 * n_columns)
-    return _unsorted_index(np.empty((0, n)), stored, 0)._replace(squared=True)
-
-
 def index_of_distances(d: Dist) -> Index:
     """For distances that are neither missing nor negative. Its gaps are those distances."""
     return _unsorted_index(np.empty((0, d.size)), np.ascontiguousarray(d.values, np.float64), 0)
@@ -78,13 +64,6 @@ def _unsorted_index(by_column: Floats, stored: Floats, height: int) -> Index:
     edges = np.arange(n_leaves + 1) * n // n_leaves
     low, high = np.zeros((2, 2 * n_leaves, n_columns))
     return Index(by_column, stored, np.arange(n), edges, low, high, height, n_columns > 0)
-
-
-def unsquared(index: Index) -> Index:
-    """The same places, with gaps that are distances."""
-    stored = as_distances(index, index.stored)
-    stored.flags.writeable = False
-    return index._replace(stored=stored, squared=False)
 
 
 def as_gap(index: Index, distance: float) -> float:
