@@ -75,11 +75,10 @@ def _clear(totals: Floats) -> None:
 @helper
 def _deviate(values: Floats, others: Floats, mean: Extended, size: int, terms: Floats) -> None:
     """They are 0 where one of the `values` or `others` is missing."""
-    highs, lows, is_centred = terms[0], terms[1], mean[0] != 0.0
+    highs, lows = terms[0], terms[1]
     for i in range(size):
         is_shared = (values[i] == values[i]) & (others[i] == others[i])
-        deviation = subtract((values[i], 0.0), mean) if is_centred else (values[i], 0.0)
-        highs[i], lows[i] = deviation if is_shared else (0.0, 0.0)
+        highs[i], lows[i] = subtract((values[i], 0.0), mean) if is_shared else (0.0, 0.0)
 
 
 @kernel(small=900)
@@ -108,15 +107,16 @@ def _covariances(columns: Floats, pairs: Ints, square: Floats) -> None:
                     multiply_all(deviations[own], deviations[j], size, terms[lane])
                 series = terms if stage == 2 else deviations[batch:]
                 add_series(totals[batch:], series, count, size, room)
+        divisor = n - 1.0 if stage == 2 else float(n)
+        for k in range(n_series):
+            totals[k, 0], totals[k, 1] = divide((totals[k, 0], totals[k, 1]), (divisor, 0.0))
         for j in range(p if stage < 2 else 0):
-            step = divide((totals[j, 0], totals[j, 1]), (float(n), 0.0))
-            means[j, 0], means[j, 1] = add((means[j, 0], means[j, 1]), step)
+            means[j, 0], means[j, 1] = add((means[j, 0], means[j, 1]), (totals[j, 0], totals[j, 1]))
     for k in range(len(pairs)):
         own, j = pairs[k, 0], pairs[k, 1]
-        covariance = divide((totals[k, 0], totals[k, 1]), (n - 1.0, 0.0))
-        square[own, j] = square[j, own] = covariance[0]
+        square[own, j] = square[j, own] = totals[k, 0]
         if j == own:
-            square[p, j] = square_root(covariance)[0]
+            square[p, j] = square_root((totals[k, 0], totals[k, 1]))[0]
 
 
 @kernel(small=600)
