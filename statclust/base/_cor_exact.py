@@ -75,10 +75,11 @@ def _clear(totals: Floats) -> None:
 @helper
 def _deviate(values: Floats, others: Floats, mean: Extended, size: int, terms: Floats) -> None:
     """They are 0 where one of the `values` or `others` is missing."""
-    highs, lows = terms[0], terms[1]
+    highs, lows, is_centred = terms[0], terms[1], mean[0] != 0.0
     for i in range(size):
         is_shared = (values[i] == values[i]) & (others[i] == others[i])
-        highs[i], lows[i] = subtract((values[i], 0.0), mean) if is_shared else (0.0, 0.0)
+        deviation = subtract((values[i], 0.0), mean) if is_centred else (values[i], 0.0)
+        highs[i], lows[i] = deviation if is_shared else (0.0, 0.0)
 
 
 @kernel(small=900)
