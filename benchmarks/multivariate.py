@@ -1,4 +1,4 @@
-"""Discriminant analysis against scikit-learn, and the cost of TwoStep."""
+"""Discriminants and components against scikit-learn, and the cost of TwoStep."""
 
 from functools import partial
 
@@ -36,6 +36,19 @@ def bench_lda():
             report(f"`{name}` and `predict`, {n:,} x {p}", *calls, "scikit-learn", 1)
         copies = peak_bytes(partial(sc.lda, x, groups)) / x.nbytes
         print(f"lda: peak memory is {copies:.2f}x the data, beside the data themselves")
+
+
+def bench_prcomp():
+    from sklearn.decomposition import PCA
+
+    for n, p in ((500_000, 20), (20_000, 200)):
+        x = np.random.default_rng(0).normal(size=(n, p)) * np.linspace(1, 3, p)
+        np.testing.assert_allclose(sc.prcomp(x).sdev ** 2, PCA().fit(x).explained_variance_)
+        for solver in ("covariance_eigh", "full"):
+            peer = partial(PCA(svd_solver=solver).fit_transform, x)
+            report(
+                f"`prcomp`, {n:,} x {p}", partial(sc.prcomp, x), peer, f"scikit-learn, {solver}", 1
+            )
 
 
 def bench_twostep():

@@ -1,10 +1,11 @@
-"""`read_csv` and `read_data` against R's `read.csv`, on files that R wrote."""
+"""`read_csv` and `read_data` against R's `read.csv` and pandas', on files that R wrote."""
 
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from harness import ask_r, report
 
 import statclust as sc
@@ -30,3 +31,5 @@ def time_readers(kind, n, target):
             np.testing.assert_allclose(numbers.ravel("F"), answer[1:], rtol=rtol)
             job = f"`{read.__name__}`, {n:,} x 12, {kind}"
             report(job, partial(read, file), answer[0], "R", target)
+        job = f"`read_csv`, {n:,} x 12, {kind}"
+        report(job, partial(sc.read_csv, file), partial(pd.read_csv, file), "pandas", 1)
