@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._core.alignment import are_numbers_and_text
 from statclust._core.factors import as_factor, lined_up
 from statclust._core.frames import Ints, Mask, as_frame, as_series, is_numeric
 from statclust._core.labelled import numbered_axis
@@ -144,9 +145,7 @@ def read_clusters(
 def numbered_from_one(clusters: Any, index: pd.Index | None) -> Membership | None:
     """What nearly every method gives: the numbers 1 to k, all in use, in the rows' own order."""
     if type(clusters) is pd.Series and (
-        index is None
-        or (type(clusters.index) is pd.RangeIndex and index.inferred_type == "string")
-        or clusters.index.equals(index)
+        index is None or are_numbers_and_text(clusters.index, index) or clusters.index.equals(index)
     ):
         clusters = clusters.values
     if type(clusters) is not np.ndarray or clusters.dtype != np.int64 or clusters.ndim != 1:

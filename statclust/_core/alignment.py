@@ -25,3 +25,11 @@ def refuse_reordered(first: pd.Index, second: pd.Index, what: str) -> None:
     """For things that can only pair up by position."""
     if not first.equals(second) and len(first) == len(second) and labels_among(first, second).all():
         raise StatclustError(f"{what} have the same rows in different orders. Sort them alike.")
+
+
+def are_numbers_and_text(first: pd.Index, second: pd.Index) -> bool:
+    """Such labels have none in common, which pandas would find out one label at a time."""
+    return any(
+        one.dtype.kind in "iu" and isinstance(other.dtype, pd.StringDtype)
+        for one, other in ((first, second), (second, first))
+    )

@@ -22,6 +22,8 @@ Extended = tuple[float, float]
 BLOCK, LANES = 128, 16
 
 _JUST_BELOW_ONE = 1.0 - 2.0**-53
+# Adding this multiple of a number's leading power pushes every bit below its 64th out of a double.
+_SIEVE = 1.5 * 2.0**-11
 # What is summed of a column: its values, their 80-bit deviations, or their deviations' squares.
 _VALUES, _DEVIATIONS, _SQUARES = range(3)
 _WORTH_THREADS = 400_000
@@ -54,8 +56,7 @@ def _rounded(first: float, second: float, third: float) -> Extended:
     # Just under a power of two, the last place is half as large.
     magnitude = abs(high) * (_JUST_BELOW_ONE if (low < 0) != (high < 0) else 1.0)
     leading_power = _leading_power(magnitude)
-    # Adding this pushes every bit below the 64th out of a double.
-    sieve = leading_power * (1.5 * 2.0**-11)
+    sieve = leading_power * _SIEVE
     kept = (low + sieve) - sieve
     dropped = low - kept
     is_halfway = abs(dropped) == leading_power * 2.0**-64
@@ -85,7 +86,7 @@ def _quick_add(total: Extended, term: Extended) -> tuple[float, float, bool]:
     power, smaller = _leading_power(size * (1.0 + 2.0**-20)), min(abs(total[0]), abs(term[0]))
     # The low parts must not take the sum across a power of two, and must add without rounding.
     is_exact = (slack * 2.0**21 <= size - power) & ((slack * 2.0**13 <= smaller) | (smaller == 0.0))
-    sieve = power * (1.5 * 2.0**-11)
+    sieve = power * _SIEVE
     return high, ((total[1] + carry) + sieve) - sieve, is_exact
 
 
@@ -136,7 +137,7 @@ def _add_in_turn(total: Extended, terms: Floats, first: int, last: int) -> Exten
             high, low = add(settled(total), term)
         power = _leading_power(abs(high))
         middle, reach = math.copysign(1.5 * power, high), (0.5 - 2.0**-20) * power
-        lower, upper, sieve = middle - reach, middle + reach, power * (1.5 * 2.0**-11)
+        lower, upper, sieve = middle - reach, middle + reach, power * _SIEVE
         if not lower < high < upper:
             lower = upper = sieve = 0.0
         shifted = low + sieve
@@ -182,7 +183,7 @@ def multiply_all(a: Floats, b: Floats, size: int, products: Floats) -> None:
         low, error = low + (left + right), (abs(left) + abs(right)) * 2.0**-38
         total = high + low
         low, power = low - (total - high), _leading_power(abs(total))
-        sieve = power * (1.5 * 2.0**-11)
+        sieve = power * _SIEVE
         least, most = (low - error) + sieve, (low + error) + sieve
         products[0, i], products[1, i] = total, least - sieve
         # Just under a power of two, the last place is half as large.

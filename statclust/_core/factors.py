@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from statclust._core.alignment import labels_among
+from statclust._core.alignment import are_numbers_and_text, labels_among
 from statclust._core.frames import Floats, Ints, Mask, as_series, is_numeric
 from statclust._core.naming import name_items
 from statclust._errors import StatclustError
@@ -163,7 +163,7 @@ def lined_up(x: Any, index: pd.Index, argument: str) -> pd.Series:
         )
     is_shuffled = (
         isinstance(x, pd.Series)
-        and not _are_numbers_and_text(x.index, index)
+        and not are_numbers_and_text(x.index, index)
         and not x.index.equals(index)
         and x.index.is_unique
         and index.is_unique
@@ -178,11 +178,3 @@ def lined_up(x: Any, index: pd.Index, argument: str) -> pd.Series:
             "came from one DataFrame that was reordered since, call sort_index() on both."
         )
     return values.reindex(index)
-
-
-def _are_numbers_and_text(first: pd.Index, second: pd.Index) -> bool:
-    """Such labels have none in common, which pandas would find out one label at a time."""
-    return any(
-        one.dtype.kind in "iu" and isinstance(other.dtype, pd.StringDtype)
-        for one, other in ((first, second), (second, first))
-    )

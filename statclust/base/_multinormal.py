@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from statclust._core.arguments import finite_number, flag, match_option
-from statclust._core.decompositions import eigen, right_singular
+from statclust._core.decompositions import eigen, lapack, right_singular
 from statclust._core.frames import Floats, as_frame, as_series, numeric_vector
 from statclust._core.memory import require_memory
 from statclust._core.types import Data, Numbers
@@ -181,9 +181,7 @@ def _root(sigma: Floats, method: str) -> Floats:
     if method == "svd":
         left, values, right = np.linalg.svd(sigma)
         return np.asarray((left * np.sqrt(values)) @ right)
-    from scipy.linalg.lapack import dpstrf
-
-    triangle, pivots, rank, _ = dpstrf(sigma)
+    triangle, pivots, rank, _ = lapack().dpstrf(sigma)
     # LAPACK leaves the rows beyond the rank unfinished, and R uses them as they are.
     triangle[rank:] = 0
     return np.asarray(np.triu(triangle)[:, np.argsort(pivots)])

@@ -26,6 +26,7 @@ from statclust.distance import (
     fill_gaps,
     leaf_capacity,
     next_node,
+    squared_distance,
 )
 
 _NEARLY = 1e-4
@@ -165,10 +166,7 @@ def votes_by_floors(
         size, room, reach, least = 0, 2 * k - 1, np.inf, floors[query]
         for row in range(len(x)):
             if float(least[row]) * unit <= reach and row != own_rows[query]:
-                gap = 0.0
-                for column in range(x.shape[1]):
-                    difference = queries[query, column] - x[row, column]
-                    gap += difference * difference
+                gap = squared_distance(queries[query], x[row])
                 if gap <= reach:
                     size, room, reach = _admit(gaps, rows, size, room, k, gap, row)
         size = _within_reach(gaps, size, k)

@@ -22,7 +22,7 @@ from rdata.parser._xdr import ParserXDR
 
 from statclust._core.memory import require_memory
 from statclust._errors import StatclustError
-from statclust.io._rdata.vectors import TOO_LARGE, DeferredText, Text
+from statclust.io._rdata.vectors import HAS_ATTRIBUTES, TOO_LARGE, DeferredText, Text
 
 _CODECS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\x28\xb5\x2f\xfd": "zstd"}
 _XZ = b"\xfd7zXZ"
@@ -30,7 +30,7 @@ _XZ = b"\xfd7zXZ"
 # base namespace, a package's environment, and an object that was saved by its name.
 _LOOKALIKES = {252: 251, 250: 241, 248: 249, 247: 249}
 _BYTECODE_TYPES = {kind.value for kind in BYTECODE_SPECIAL_SET}
-_TYPE_MASK, _HAS_ATTRIBUTES = 0xFF, 1 << 9
+_TYPE_MASK = 0xFF
 _BYTES_FOR_A_NODE = 400
 _BYTES_BETWEEN_CHECKS = 2**25
 
@@ -119,7 +119,7 @@ class _MendedParser(Parser):
                 texts.append((flags, letters))
             else:
                 raise EOFError
-            if flags & _HAS_ATTRIBUTES:
+            if flags & HAS_ATTRIBUTES:
                 self.parse_R_object(references)
         return texts
 

@@ -21,6 +21,8 @@ from statclust.reporting import Term
 TOO_LARGE = ("Reading this file of R's", "If it is not damaged, save a part of it in R.")
 #: An item of a character vector: its flags, and its bytes unless it is NA.
 Text = tuple[int, bytes | None]
+#: Among an object's flags.
+HAS_ATTRIBUTES = 1 << 9
 # R's NA is the NaN that has this in its lower 32 bits.
 _NA_PAYLOAD = 1954
 

@@ -26,7 +26,7 @@ from statclust._rformat import (
     label_texts,
     r_type,
 )
-from statclust.io._rdata.vectors import DAY, seconds_of, zone_name
+from statclust.io._rdata.vectors import DAY, HAS_ATTRIBUTES, seconds_of, zone_name
 
 # The bits by which R tells NA from NaN.
 _NA = np.array([0x7FF00000000007A2], dtype=np.uint64).view(np.float64)
@@ -41,7 +41,7 @@ _VECTORS = {
     "c": (15, ">c16"),
 }
 # What can be added to that number.
-_HAS_CLASS, _HAS_ATTRIBUTES, _HAS_NAME, _IS_UTF8, _IS_ASCII = (1 << x for x in (8, 9, 10, 15, 18))
+_HAS_CLASS, _HAS_NAME, _IS_UTF8, _IS_ASCII = (1 << x for x in (8, 10, 15, 18))
 # Format 3, as R 4.2.1 writes it and R 3.5.0 reads it.
 _HEADER = b"X\n" + struct.pack(">4i", 3, 0x40201, 0x30500, 5) + b"UTF-8"
 _TWO_INTEGERS = struct.Struct(">2i")
@@ -83,7 +83,7 @@ def _pieces(value: Any) -> Iterator[Any]:
         if layout == ">i4":
             body[0][np.ma.getmaskarray(content)] = _NA_INTEGER
     if attributes:
-        kind |= _HAS_ATTRIBUTES | (_HAS_CLASS if "class" in attributes else 0)
+        kind |= HAS_ATTRIBUTES | (_HAS_CLASS if "class" in attributes else 0)
     yield from (_TWO_INTEGERS.pack(kind, len(content)), *body)
     for name, item in attributes.items():
         yield _TWO_INTEGERS.pack(_PAIR | _HAS_NAME, _SYMBOL) + _stored_text(name)

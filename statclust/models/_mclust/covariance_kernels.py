@@ -6,11 +6,11 @@ most of the time to compile.
 
 import math
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
 
+from statclust._core.decompositions import lapack
 from statclust._core.frames import Floats
 from statclust._core.kernels import helper, kernel
 
@@ -23,14 +23,9 @@ def least(values: np.ndarray) -> float:
     return values.item(values.argmin())
 
 
-@cache
 def _svd_for(d: int) -> Callable[[Floats], Any]:
     """SciPy's call of LAPACK costs less than NumPy's, but keeps other threads waiting."""
-    if d > _MOST_FOR_SCIPY:
-        return np.linalg.svd
-    from scipy.linalg.lapack import dgesdd
-
-    return dgesdd
+    return np.linalg.svd if d > _MOST_FOR_SCIPY else lapack().dgesdd
 
 
 @helper

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from statclust._core.frames import holds_numbers
 from statclust._core.result import Result
 from statclust._entry.intake import converted
 from statclust._entry.keywords import bare
@@ -249,7 +250,7 @@ def _unequal_part(ours: Any, rs: Any) -> tuple[Any, Any]:
 
 
 def _are_equal(ours: pd.Series, rs: pd.Series) -> bool:
-    if all(isinstance(x.dtype, np.dtype) and x.dtype.kind in "biuf" for x in (ours, rs)):
+    if holds_numbers(ours.dtype) and holds_numbers(rs.dtype):
         own, other = ours.to_numpy(), rs.to_numpy()
         unequal = own != other
         return bool(pd.isna(own[unequal]).all() and pd.isna(other[unequal]).all())
