@@ -105,7 +105,10 @@ class Pilot:
 
 
 def pilot_of(cases: Cases) -> Pilot:
-    far, is_remote = _far_and_remote(cases)
+    return _pilot(cases, *_far_and_remote(cases))
+
+
+def _pilot(cases: Cases, far: Mask, is_remote: Mask) -> Pilot:
     # A small remote cluster could slip through an even sample.
     rows = np.union1d(
         _sampled(np.flatnonzero(~is_remote), _MOST_SAMPLED),
@@ -154,12 +157,13 @@ def far_cases(cases: Cases) -> Mask:
 def crowding_out(cases: Cases, labels: Ints) -> Mask:
     """The far cases, if they have taken a cluster that the others need. Otherwise none."""
     sizes, n = np.bincount(labels), len(labels)
-    if sizes[sizes > 0].min() <= math.sqrt(n) and far_cases(cases).any():
-        pilot, k = pilot_of(cases), np.count_nonzero(sizes)
-        left = len(np.unique(labels[~pilot.far]))
-        has_enough = left == k or 1 < pilot.count <= left
-        if not has_enough and k * _FEWEST_IN_GROUP <= n:
-            return pilot.far
+    k = np.count_nonzero(sizes)
+    if sizes[sizes > 0].min() <= math.sqrt(n) and k * _FEWEST_IN_GROUP <= n:
+        far, is_remote = _far_and_remote(cases)
+        left = len(np.unique(labels[~far]))
+        has_enough = left == k or 1 < _pilot(cases, far, is_remote).count <= left
+        if not has_enough:
+            return far
     return np.zeros(n, dtype=bool)
 
 

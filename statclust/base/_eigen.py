@@ -13,6 +13,7 @@ from statclust._core.memory import require_memory
 from statclust._core.result import Result
 from statclust._core.table_parts import nested, numbered
 from statclust._core.types import Data
+from statclust._entry.intake import column_types
 from statclust._errors import StatclustError
 from statclust._rformat import PrintOptions, r_lines
 from statclust.reporting import Item, Table, Term, terms
@@ -104,7 +105,7 @@ def square_matrix(x: Any, argument: str, job: str, takes_complex: bool = False) 
         table = numeric_table(x, argument)
     else:
         frame = as_frame([x] if np.isscalar(x) and not isinstance(x, str) else x, argument)
-        if takes_complex and any(dtype.kind == "c" for dtype in frame.dtypes.tolist()):
+        if takes_complex and any(dtype.kind == "c" for dtype in column_types(frame)):
             table = NumericTable(frame.to_numpy(np.complex128), frame.index, frame.columns)
         else:
             table = numeric_table(frame, argument)

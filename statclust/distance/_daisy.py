@@ -24,6 +24,7 @@ from statclust._core.generics import summary
 from statclust._core.naming import name_items
 from statclust._core.result import Result, as_r_lists
 from statclust._core.types import Data, Names
+from statclust._entry.intake import column_types
 from statclust._errors import StatclustError, warn
 from statclust._rformat import PrintOptions, current_options, r_lines, r_type
 from statclust.base import StrOptions, attribute_lines, str_lines, values_line
@@ -179,7 +180,7 @@ def _coded_table(
 ) -> tuple[NumericTable, list[str]]:
     """The columns as numbers, and the kind of each."""
     kinds = ["I"] * frame.shape[1]
-    is_plain = (isinstance(x, np.dtype) and x.kind in "iuf" for x in frame.dtypes.values)
+    is_plain = (isinstance(x, np.dtype) and x.kind in "iuf" for x in column_types(frame))
     if not named and all(is_plain):
         return numeric_table(frame), kinds
     columns = [column for _, column in frame.items()]

@@ -120,9 +120,9 @@ def _items_and_ratings(
 
 def _scale(column: pd.Series, variable: Variable) -> tuple[float, int]:
     """The start and the length of the longest run of whole codes. Others mean "don't know"."""
-    values = np.asarray(column if column.dtype == np.float64 else column.dropna())
     if len(column) > _LONGEST_SCALE and column.head(2 * _LONGEST_SCALE).nunique() > _LONGEST_SCALE:
         return 0, 0
+    values = np.asarray(column if column.dtype == np.float64 else column.dropna())
     known = np.array([x for x in variable.value_labels if not isinstance(x, str)], float)
     if variable.missing:
         known = known[~variable.is_missing(pd.Series(known))]
