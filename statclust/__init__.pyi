@@ -32,13 +32,9 @@ from .base._sequences import labels as labels, names as names, rev as rev
 from .base._str import str as str
 from .base._table import prop_table as prop_table, table as table
 from .datasets import data as data
-from .density._dbscan import (
-    DBSCAN as DBSCAN,
-    dbscan as dbscan,
-    knn_dist as knn_dist,
-    knn_distplot as knn_distplot,
-)
+from .density._dbscan import DBSCAN as DBSCAN, dbscan as dbscan
 from .density._hdbscan.fit import HDBSCAN as HDBSCAN, hdbscan as hdbscan
+from .density._knn_dist import knn_dist as knn_dist, knn_distplot as knn_distplot
 from .density._optics.fit import (
     OPTICS as OPTICS,
     extract_dbscan as extract_dbscan,
